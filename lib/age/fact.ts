@@ -1,0 +1,105 @@
+// The age fact: how long ago each watched file changed, and whether work has gone on since.
+
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Failure, ok, type Signal, systemCode } from '../signal';
+import { HOUR } from '../system/clock';
+import { isFile, realPath } from '../system/files';
+import { GitError, together } from '../system/git';
+import { ACTIVE, INTENT, refuseTwin, workTree } from '../system/root';
+import { DEFAULT_HOURS } from '../system/settings';
+import type { Workspace } from '../system/workspace';
+import { History } from './history';
+
+interface Age {
+  file: string;
+  state: 'FRESH' | 'STALE' | 'IDLE' | 'UNKNOWN';
+  hours: string;
+  /** Absent outside any repository. */
+  commits?: number;
+  atLeast?: boolean;
+}
+
+/** The printed hours, by which states are judged too. */
+export function inHours(milliseconds: number): string {
+  return (Math.round(Math.max(0, milliseconds) / (HOUR / 10)) / 10).toFixed(1);
+}
+
+function sentence({ file, hours, commits, atLeast }: Age): string {
+  const since = commits === undefined ? '' : ` and ${commits} commits`;
+  return `${file} last changed ${atLeast ? 'at least ' : ''}${hours} hours${since} ago.`;
+}
+
+export function limitOf({ settings }: Workspace, file: string): number {
+  return settings.watch.get(file) ?? DEFAULT_HOURS;
+}
+
+/** INTENT.md, or else active.md. One that the settings drop gives way to the other. */
+export function intentFile({ root, settings }: Workspace): string {
+  refuseTwin(root, INTENT);
+  const present = [INTENT, ACTIVE].filter((file) => isFile(resolve(root, file)));
+  const file = present.find((name) => settings.watch.has(name)) ?? present[0];
+  if (file) return file;
+  refuseTwin(root, ACTIVE);
+  throw new Failure('NO_INTENT', 'There is neither an INTENT.md nor an active.md.', 'Run `init`, or write INTENT.md.');
+}
+
+/** The age of `intent` whatever its state, and of each watched file that has reached its limit. */
+async function measure(workspace: Workspace, intent?: string): Promise<Age[]> {
+  const { root, settings, now } = workspace;
+  const files = [...new Set([intent ?? [], ...settings.watch.keys()].flat())].filter((file) =>
+    isFile(resolve(root, file)),
+  );
+  const paths = files.map((file) => realPath(resolve(root, file)));
+  const history = workTree(root) ? new History(workspace) : undefined;
+
+  const ages = files.map(async (file, i): Promise<Age[]> => {
+    const path = paths[i] as string;
+    const modified = statSync(path).mtimeMs;
+    const change = (await history?.lastChange(path, paths)) ?? { time: modified };
+    const hours = inHours(now - change.time);
+    const due = Number(hours) >= limitOf(workspace, file);
+    if (!due && file !== intent) return [];
+    if (!history) return [{ file, hours, state: due ? 'STALE' : 'FRESH' }];
+
+    const commits = await history.workCommitsSince(change);
+    // The file was edited some time before it was committed. Work from then on is work since.
+    const stale = due && (commits > 0 || (await history.uncommittedWorkSince(Math.min(change.time, modified))));
+    const state = stale ? 'STALE' : change.cutOff ? 'UNKNOWN' : due ? 'IDLE' : 'FRESH';
+    return [{ file, hours, commits, state, atLeast: change.cutOff }];
+  });
+  return (await together(ages)).flat();
+}
+
+function staleLinesOf(ages: Age[]): string[] {
+  return ages.filter(({ state }) => state === 'STALE').map((age) => `STALE: ${sentence(age)}`);
+}
+
+/** For commands whose own work must not fail for trouble with git or a watched file. */
+export async function staleLines(workspace: Workspace): Promise<string[]> {
+  try {
+    return staleLinesOf(await measure(workspace));
+  } catch (error) {
+    if (error instanceof GitError || systemCode(error)) return [];
+    throw error;
+  }
+}
+
+/** `stale` is whether any watched file is. */
+export async function ageFact(workspace: Workspace): Promise<Signal & { stale: boolean }> {
+  const intent = intentFile(workspace);
+  try {
+    const [age, ...others] = (await measure(workspace, intent)) as [Age, ...Age[]];
+    const stale = staleLinesOf(others);
+    const why =
+      age.commits === undefined ? ['There is no git repository here, so this goes by modification time.'] : [];
+    const count = age.commits === undefined ? 'NOGIT' : `${age.commits}c`;
+    return {
+      ...ok(`AGE:${age.state}:${age.hours}h:${count}`, [sentence(age), ...stale, ...why]),
+      stale: stale.length > 0 || (age.state === 'STALE' && workspace.settings.watch.has(intent)),
+    };
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    return { ...ok('AGE:UNKNOWN', [`The age of ${intent} is unknown: ${error.message}`]), stale: false };
+  }
+}

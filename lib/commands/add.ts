@@ -1,0 +1,52 @@
+import { Failure, ok, type Signal } from '../signal';
+import { edit } from '../store';
+import { openWorkspace } from '../system/workspace';
+import type { Draft } from '../tasks/edit';
+import { cleanTitle } from '../tasks/input';
+import { DEFAULT_PROJECT, type Project, type Task } from '../tasks/parse';
+import { currentProject, isUnfinished } from '../tasks/queue';
+import { folded } from '../tasks/syntax';
+import { fromStdin, stdinLines } from '../text';
+import type { Args } from './table';
+
+export async function run({ words, flags }: Args): Promise<Signal> {
+  const batch = fromStdin(words);
+  const titles = batch ? titlesFromStdin() : [cleanTitle(words.join(' '))];
+  const workspace = openWorkspace();
+  const { result } = await edit(workspace, (draft) => {
+    const project = currentProject(draft.board, workspace.project) ?? draft.addProject(DEFAULT_PROJECT);
+    return addAll(draft, project, titles, flags.has('top'));
+  });
+  const ids = result.map(({ id }) => id).join(',');
+  const existing = result.filter(({ existed }) => existed).map(({ id, title }) => `${id} exists already: ${title}`);
+  return ok(`${existing.length > 0 && !batch ? 'EXISTS' : 'ADDED'}:${ids}`, existing);
+}
+
+function titlesFromStdin(): string[] {
+  const titles = stdinLines().flatMap((line, i) => {
+    try {
+      return line.trim() ? cleanTitle(line) : [];
+    } catch (error) {
+      if (error instanceof Failure) error.lines.unshift(`Nothing was added, because of line ${i + 1}.`);
+      throw error;
+    }
+  });
+  if (titles.length > 0) return titles;
+  throw new Failure('USAGE', 'Standard input is empty.', 'Pipe one title per line into `add -`.');
+}
+
+function addAll(draft: Draft, project: Project, titles: string[], top: boolean) {
+  const open = new Map<string, Task>();
+  for (const task of project.tasks.toReversed()) if (task.id && isUnfinished(task)) open.set(folded(task.title), task);
+  const ids = new Map<string, string>();
+  return titles.map((title) => {
+    const key = folded(title);
+    const task = open.get(key);
+    const existed = ids.has(key) || task !== undefined;
+    if (!ids.has(key)) {
+      if (task && top && (titles.length > 1 || task !== project.tasks[0])) draft.moveToTop(task);
+      ids.set(key, task?.id ?? draft.add(project, title, top));
+    }
+    return { id: ids.get(key), title: task?.title ?? title, existed };
+  });
+}

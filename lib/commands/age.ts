@@ -1,0 +1,7 @@
+import { ageReport } from '../reports';
+import type { Signal } from '../signal';
+import { openWorkspace } from '../system/workspace';
+
+export function run(): Promise<Signal> {
+  return ageReport(openWorkspace());
+}

@@ -1,0 +1,33 @@
+import { staleLines } from '../age/fact';
+import { ok, type Signal } from '../signal';
+import { edit } from '../store';
+import { openWorkspace, QUICK } from '../system/workspace';
+import { normalId } from '../tasks/ids';
+import { cleanEntry, cleanId } from '../tasks/input';
+import { hasEntry, withEntry, withRounds } from '../tasks/note';
+import { currentProject, refuseWaiting } from '../tasks/queue';
+import { nextLine } from '../tasks/view';
+import { textOf } from '../text';
+import { type Args, misuse } from './table';
+
+export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
+  const id = cleanId(word);
+  const second = text[0]?.split(/[\s,]+/).filter(Boolean) ?? [];
+  if (second.length > 0 && second.every(normalId)) throw misuse('complete', 'Complete one task at a time.');
+  const entry = text.length > 0 ? cleanEntry(textOf(text)) : undefined;
+  const workspace = openWorkspace(QUICK);
+
+  const { board, result: already } = await edit(workspace, (draft) => {
+    const task = refuseWaiting(draft.find(id));
+    if (task.state !== 'completed') {
+      const note = withRounds(task.note, 0);
+      draft.complete(task, entry ? withEntry(note, entry) : note);
+      return false;
+    }
+    // A repeated command keeps its text once.
+    if (entry && !hasEntry(task.note, entry)) draft.update(task, { note: withEntry(task.note, entry) });
+    return true;
+  });
+  const lines = [nextLine(currentProject(board, workspace.project)), ...(await staleLines(workspace))];
+  return ok(`${already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
+}

@@ -1,0 +1,19 @@
+import { ok, type Signal } from '../signal';
+import { edit } from '../store';
+import { openWorkspace } from '../system/workspace';
+import { cleanEntry, cleanId } from '../tasks/input';
+import { isWaiting, withEntry } from '../tasks/note';
+import { textOf } from '../text';
+import type { Args } from './table';
+
+export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
+  const id = cleanId(word);
+  const entry = cleanEntry(textOf(text));
+  const { result: waits } = await edit(openWorkspace(), (draft) => {
+    const task = draft.find(id);
+    const note = withEntry(task.note, entry);
+    draft.update(task, { note });
+    return task.waiting && isWaiting(note);
+  });
+  return ok(`NOTED:${id}`, waits ? [`${id} still waits for an answer.`] : []);
+}

@@ -1,0 +1,124 @@
+// Every token, the failure type, and the escaping that keeps users' text from passing for a token.
+
+import { redact } from './secrets';
+
+type Success =
+  | 'ADDED'
+  | 'AGE'
+  | 'ALREADY_COMPLETE'
+  | 'ARCHIVED'
+  | 'ASKED'
+  | 'ASKED_UNSENT'
+  | 'AUDIT'
+  | 'CHECK'
+  | 'COMPLETE'
+  | 'EXISTS'
+  | 'HANDOFF'
+  | 'HELP'
+  | 'INIT'
+  | 'LIST'
+  | 'MERGED'
+  | 'NOTED'
+  | 'SWITCH'
+  | 'TASK'
+  | 'VERSION';
+
+type Fault =
+  | 'CHECK'
+  | 'CONFIG'
+  | 'CONFLICT'
+  | 'DUPLICATE_ID'
+  | 'FILE'
+  | 'INTERNAL'
+  | 'IO'
+  | 'LOCKED'
+  | 'NO_GIT'
+  | 'NO_INTENT'
+  | 'NOT_FOUND'
+  | 'SECRET'
+  | 'TOO_LONG'
+  | 'USAGE'
+  | 'VERIFY'
+  | 'WAITING';
+
+type Detailed<Name extends string> = Name | `${Name}:${string}`;
+
+/** Plain lines, not yet escaped, and the token that ends them. */
+export interface Signal {
+  lines: string[];
+  token: string;
+}
+
+/** What a command returns: a signal, or the JSON of `hook` and `list --json`, ready to print. */
+export type Reply = Signal | { output: string; failed?: boolean };
+
+export function ok(name: Detailed<Success>, lines: string[] = []): Signal {
+  return { lines, token: `@@OK:${name}@@` };
+}
+
+/** An expected way to fail. Its lines give the cause first and the cure last. */
+export class Failure extends Error implements Signal {
+  readonly token: string;
+  readonly lines: string[];
+
+  constructor(name: Detailed<Fault>, ...lines: [string, ...string[], string]) {
+    super(lines.join(' '));
+    this.token = `@@ERR:${name}@@`;
+    this.lines = lines;
+  }
+}
+
+const IO_CURES: Record<string, string> = {
+  ENOSPC: 'Free some disk space',
+  EDQUOT: 'Free some of your disk quota',
+  EACCES: 'Give this user access to the file and its folder',
+  EPERM: 'Give this user access to the file and its folder',
+  EROFS: 'Work in a folder that can be written',
+  ENOENT: 'Check that the path exists',
+};
+
+/** The code of an error that the operating system raised, such as ENOSPC. */
+export function systemCode(error: unknown): string | undefined {
+  const { code, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  return syscall ? code : undefined;
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  const message = error instanceof Error ? error.message : String(error);
+  const code = systemCode(error);
+  if (!code) {
+    return new Failure('INTERNAL', `signal-task hit a bug: ${message}`, 'Report it with the command that you ran.');
+  }
+  // The message's tail may name a temporary file, which would make the output differ from run to run.
+  const cause = message.replace(/(\.lock)[\\/].*/, "$1'");
+  return new Failure(`IO:${code}`, `The system refused: ${cause}`, `${IO_CURES[code] ?? 'Mend that'}, then try again.`);
+}
+
+/** One line with no control character. */
+export function flatten(text: string): string {
+  return text.replace(/[\t-\r\x85\u2028\u2029]/g, ' ').replace(/[^ -~\xa0-\uffff]/g, '');
+}
+
+/** Text as it may be printed: one line, no key, no two `@` together. Applying it twice changes nothing. */
+export function printable(text: string): string {
+  return redact(flatten(text)).replace(/@(?=@)/g, '@\\');
+}
+
+/** Data as it may be printed, under the same rules as `printable`. */
+export function printableJson(data: unknown): string {
+  const json = JSON.stringify(data, (_, value) => (typeof value === 'string' ? redact(flatten(value)) : value));
+  return json.replace(/@{2,}/g, (run) => '\\u0040'.repeat(run.length));
+}
+
+/** Printable text of at most `width` characters, from its start or its end. */
+export function clip(text: string, width: number, keep: 'start' | 'end' = 'start'): string {
+  const whole = printable(text);
+  if (whole.length <= width) return whole;
+  if (keep === 'start') return `${whole.slice(0, width - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  return `…${whole.slice(whole.length - width + 1).replace(/^[\udc00-\udfff]/, '')}`;
+}
+
+export function render({ lines, token }: Signal): string {
+  return `${lines.map((line) => `${printable(line)}\n`).join('')}${token}\n`;
+}

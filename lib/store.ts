@@ -1,0 +1,126 @@
+// Joins tasks/, which knows text, to system/, which knows files. Every write to active.md goes through `writeLines`.
+
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Failure, toFailure } from './signal';
+import { elapsed, formatTime, sleep } from './system/clock';
+import { type Content, readIfPresent, realPath } from './system/files';
+import { ACTIVE, refuseTwin, workTree } from './system/root';
+import type { Workspace } from './system/workspace';
+import type { Draft } from './tasks/edit';
+import { decode, encode, encodingOf, isBlank, type Line, split } from './tasks/lines';
+import { unreadable } from './tasks/markdown';
+import { type Board, parse } from './tasks/parse';
+import { currentProject, needsId } from './tasks/queue';
+
+export const STARTER = `# Tasks
+
+To add a task, type \`- [ ] its title\` under a project. To finish one, set its status to done.
+To reorder, move whole blocks. To answer a question, type at the end of its line.
+`;
+
+const LIMIT = 16 * 1024 * 1024;
+
+function tooLong(verb: string): Failure {
+  return new Failure(
+    'TOO_LONG',
+    `${ACTIVE} ${verb} over 16 MiB.`,
+    'Move finished tasks to archive.md: with `archive` while it is under the limit, else by hand.',
+  );
+}
+
+/** Some editors truncate a file and then write it, so an empty one gets a second to fill. */
+function readSettled(path: string): Content {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && stats.size > LIMIT) throw tooLong('is');
+  const giveUp = elapsed() + 1000;
+  let bytes = readIfPresent(path);
+  if (!stats && !bytes) return undefined;
+  for (; !bytes?.length && elapsed() < giveUp; bytes = readIfPresent(path)) sleep(20);
+  return bytes;
+}
+
+async function linesOf({ root, gitSeconds }: Workspace, bytes: Content): Promise<Line[]> {
+  if (!bytes) refuseTwin(root, ACTIVE);
+  const lines = bytes ? decode(bytes, ACTIVE) : [];
+  if (!lines.every(isBlank)) return lines;
+  if (bytes && (await hadTasks(realPath(join(root, ACTIVE)), gitSeconds))) {
+    const cure = 'Restore it with `git checkout HEAD -- active.md`, or type `# Tasks` in it to start anew';
+    throw unreadable(0, ACTIVE, 'the file is empty, but its last commit has tasks', cure);
+  }
+  return bytes?.length ? [...lines, ...split(STARTER).map(({ text }) => ({ text }))] : split(STARTER);
+}
+
+async function hadTasks(file: string, seconds: number): Promise<boolean> {
+  if (!workTree(dirname(file))) return false;
+  const { git, GitError } = require('./system/git') as typeof import('./system/git');
+  try {
+    const committed = await git(dirname(file), ['cat-file', 'blob', `HEAD:./${basename(file)}`], seconds);
+    return parse(decode(committed, ACTIVE)).tasks.length > 0;
+  } catch (error) {
+    if (error instanceof GitError) return false;
+    if (error instanceof Failure) return true; // A copy that cannot be read is still worth restoring.
+    throw error;
+  }
+}
+
+export async function readBoard(workspace: Workspace): Promise<Board> {
+  return parse(await linesOf(workspace, readSettled(join(workspace.root, ACTIVE))));
+}
+
+interface Write {
+  /** A second file, which is saved before active.md: a crash then leaves a block in both, never in neither. */
+  beside?: string;
+  patience?: number;
+}
+
+/** `change` gets the lines of active.md and of the file beside it. A file whose lines it hands back is not written. */
+export async function writeLines(
+  workspace: Workspace,
+  change: (active: Line[], beside: Line[]) => [Line[], Line[]?] | Promise<[Line[], Line[]?]>,
+  { beside, patience }: Write = {},
+): Promise<void> {
+  const { rewrite } = require('./system/rewrite') as typeof import('./system/rewrite');
+  const active = { path: join(workspace.root, ACTIVE), read: readSettled };
+  const files = beside ? [{ path: join(workspace.root, beside) }, active] : [active];
+  const changeBytes = async (contents: Content[]) => {
+    const [bytes, besideBytes] = contents.toReversed();
+    const lines = await linesOf(workspace, bytes);
+    const besideLines = besideBytes ? decode(besideBytes, beside ?? '') : [];
+    const [after, besideAfter = besideLines] = await change(lines, besideLines);
+    const result = after === lines ? undefined : encode(after, encodingOf(bytes));
+    if (result && result.length > LIMIT) throw tooLong('would be');
+    if (!beside) return [result];
+    return [besideAfter === besideLines ? undefined : encode(besideAfter, encodingOf(besideBytes)), result];
+  };
+  await rewrite(files, changeBytes, patience);
+}
+
+/** Applies one change under the lock. Returns its result and the file as it now stands. */
+export async function edit<T>(
+  workspace: Workspace,
+  change: (draft: Draft) => T,
+  patience?: number,
+): Promise<{ board: Board; result: T }> {
+  const { revise } = require('./tasks/edit') as typeof import('./tasks/edit');
+  let outcome!: { board: Board; result: T };
+  const changeLines = (lines: Line[]): [Line[]] => {
+    const saved = parse(lines);
+    currentProject(saved, workspace.project); // A wrong TASK_PROJECT stops the write.
+    outcome = revise(saved, formatTime(workspace.now), change);
+    return [outcome.board.lines];
+  };
+  await writeLines(workspace, changeLines, { patience });
+  return outcome;
+}
+
+/** Reads the file for showing. Hand-typed tasks get their ids if those can be saved at once; `notices` say if not. */
+export async function readNamed(workspace: Workspace): Promise<{ board: Board; notices: string[] }> {
+  const board = await readBoard(workspace);
+  if (!board.tasks.some(needsId)) return { board, notices: [] };
+  try {
+    return { board: (await edit(workspace, () => {}, 250)).board, notices: [] };
+  } catch (error) {
+    return { board, notices: [`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`] };
+  }
+}

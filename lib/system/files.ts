@@ -1,0 +1,44 @@
+// Reading files that may be absent.
+
+import * as fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { systemCode } from '../signal';
+
+/** A file's bytes, or undefined where there is no file. */
+export type Content = Buffer | undefined;
+
+/** The result of `action`, or undefined where the system refuses it (with one of `codes`, if any are given). */
+export function attempt<T>(action: () => T, ...codes: string[]): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    const code = systemCode(error);
+    if (!code || (codes.length > 0 && !codes.includes(code))) throw error;
+    return undefined;
+  }
+}
+
+export function isFile(path: string): boolean {
+  return attempt(() => fs.statSync(path), 'ENOENT', 'ENOTDIR')?.isFile() ?? false;
+}
+
+export function readIfPresent(path: string): Content {
+  // Non-blocking, so that a named pipe in the file's place cannot hang us.
+  const fd = attempt(() => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK), 'ENOENT');
+  if (fd === undefined) return undefined;
+  try {
+    return fs.readFileSync(fd);
+  } catch (error) {
+    throw Object.assign(error as Error, { message: `${(error as Error).message} '${path}'` });
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** The file behind any symlinks, also where it does not exist yet. */
+export function realPath(path: string): string {
+  const real = attempt(() => fs.realpathSync.native(path), 'ENOENT');
+  if (real) return real;
+  const link = attempt(() => fs.readlinkSync(path), 'ENOENT', 'EINVAL');
+  return link ? realPath(resolve(dirname(path), link)) : join(realPath(dirname(path)), basename(path));
+}

@@ -1,0 +1,85 @@
+// Runs git to read, whatever the user's configuration and environment, under one deadline for the whole command.
+
+import { spawn } from 'node:child_process';
+import { dirname } from 'node:path';
+import { systemCode } from '../signal';
+import { elapsed } from './clock';
+import { endTree, OWN_GROUP } from './processes';
+import { workTree } from './root';
+
+/** Git is missing, failed or was slow. The message is its reason. */
+export class GitError extends Error {
+  constructor(
+    message: string,
+    readonly exitCode?: number | null,
+  ) {
+    super(message);
+  }
+}
+
+/** What a git hook inherits, and whatever else would point git elsewhere or change how it reads a path. */
+const INHERITED =
+  /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|(SHALLOW|GRAFT)_FILE|\w+_PATHSPECS|TRACE\w*)$/;
+
+const CONFIG = ['core.fsmonitor=false', 'log.follow=false', 'log.showSignature=false', 'i18n.logOutputEncoding=UTF-8'];
+
+let environment: NodeJS.ProcessEnv | undefined;
+let firstCall: number | undefined;
+
+function environmentAt(folder: string): NodeJS.ProcessEnv {
+  environment ??= {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
+    LC_ALL: 'C',
+    GIT_FLUSH: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_TERMINAL_PROMPT: '0',
+  };
+  // Without a ceiling, git would pass over a damaged repository and answer from one further up.
+  return { ...environment, GIT_CEILING_DIRECTORIES: dirname(workTree(folder) ?? folder) };
+}
+
+/** Git's standard output. `seconds` counts from the command's first call to git. */
+export function git(folder: string, args: string[], seconds: number): Promise<Buffer> {
+  firstCall ??= elapsed();
+  const left = firstCall + seconds * 1000 - elapsed();
+  return new Promise((resolve, reject) => {
+    const child = spawn('git', [...CONFIG.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: folder,
+      env: environmentAt(folder),
+      stdio: ['ignore', 'pipe', 'pipe'],
+      detached: OWN_GROUP,
+      windowsHide: true,
+    });
+    const output: Buffer[] = [];
+    let errors = '';
+    const timer = setTimeout(
+      () => {
+        if (child.pid) endTree(child.pid);
+        reject(new GitError(`git did not answer within ${seconds} s`));
+      },
+      Math.max(left, 1),
+    );
+    child.on('error', (error) => {
+      clearTimeout(timer);
+      reject(new GitError(`git could not be started (${systemCode(error)})`));
+    });
+    child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => {
+      if (errors.length < 4096) errors += chunk;
+    });
+    child.on('close', (code, signal) => {
+      clearTimeout(timer);
+      if (code === 0) return resolve(Buffer.concat(output));
+      const reason = /^fatal: .*/m.exec(errors)?.[0] ?? errors.trim().split('\n')[0]?.slice(0, 300);
+      reject(new GitError(`git failed: ${reason || (signal ?? `exit ${code}`)}`, code));
+    });
+  });
+}
+
+/** Like `Promise.all`, but it leaves no git running, and of several failures always gives the first in order. */
+export async function together<T extends readonly unknown[] | []>(calls: T) {
+  await Promise.allSettled(calls);
+  for (const call of calls) await call;
+  return Promise.all(calls);
+}

@@ -1,0 +1,95 @@
+// One writer at a time, with nothing for a crash to break.
+//
+// The lock of `active.md` is the folder `.active.md.lock` beside it. A writer makes a claim there, a folder named for
+// its process, and then looks: if its claim is the only one, it holds the lock; otherwise it withdraws and waits.
+//
+// - A dead writer's claim is removed by its own name, so two waiters can never both take over.
+// - A writer's temporary file lives inside its claim. Once the claim is gone, it cannot replace the file any more.
+// - Git stages no empty folder and nothing under a folder named `.git`, which is where the temporary file goes.
+
+import * as fs from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { Failure } from '../signal';
+import { elapsed, sleep } from './clock';
+import { attempt } from './files';
+import { isAlive, statusOf } from './processes';
+
+/** A writer in another container or on another machine cannot be asked after. It counts as dead after this long. */
+const STRANGER_PATIENCE = 2_000;
+
+export interface Lock {
+  file: string;
+  /** The path at which to build the file's replacement. */
+  temporary(): string;
+  held(): boolean;
+  release(): void;
+}
+
+/** Names the set of processes within which our pids have a meaning. */
+function pidSpace(): string {
+  return `${hostname()}${attempt(() => fs.readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
+}
+
+export function acquire(file: string, patience: number): Lock {
+  const folder = join(dirname(file), `.${basename(file)}.lock`);
+  const space = pidSpace();
+  const self = statusOf('self');
+  const started = self?.pid === process.pid ? self.started : '';
+  const firstSeen = new Map<string, number>();
+
+  /** Clears a dead writer's claim, and gives up on a live one that has kept us waiting too long. */
+  function examine(claim: string): void {
+    const [pid = '', itsStart = '', itsSpace] = claim.split('-');
+    if (!firstSeen.has(claim)) firstSeen.set(claim, elapsed());
+    const waited = elapsed() - (firstSeen.get(claim) ?? 0);
+    if (itsSpace === space ? !isAlive(Number(pid), itsStart) : waited >= STRANGER_PATIENCE) {
+      attempt(() => fs.rmSync(join(folder, claim), { recursive: true, force: true }), 'ENOTEMPTY');
+    } else if (waited >= patience) {
+      throw new Failure(
+        'LOCKED',
+        `Process ${pid} holds the lock on ${basename(file)}.`,
+        'Wait for it or end it, then try again.',
+      );
+    }
+  }
+
+  for (let round = 0, refusals = 0; ; round++) {
+    const claims = () => (fs.existsSync(folder) && attempt(() => fs.readdirSync(folder), 'ENOENT')) || [];
+    const others = claims();
+    for (const other of others) examine(other);
+    if (others.length === 0) {
+      const claim = join(folder, [process.pid, started, space, Math.floor(elapsed() * 1000)].join('-'));
+      const lock = lockAt(file, claim);
+      try {
+        attempt(() => fs.mkdirSync(folder), 'EEXIST');
+        // The folder may have just been removed by its last user, or be another user's for a moment.
+        attempt(() => fs.mkdirSync(claim), ...(refusals++ < 50 ? ['ENOENT', 'EACCES', 'EPERM'] : ['ENOENT']));
+        if (claims().join() === basename(claim)) return lock;
+      } catch (error) {
+        lock.release();
+        throw error;
+      }
+      lock.release();
+    }
+    sleep(1 + Math.random() * Math.min(5 * round, 50));
+  }
+}
+
+function lockAt(file: string, claim: string): Lock {
+  const hidden = join(claim, '.git');
+  const temporary = join(hidden, 'new');
+  return {
+    file,
+    temporary() {
+      fs.mkdirSync(hidden);
+      return temporary;
+    },
+    held: () => fs.existsSync(claim),
+    release() {
+      if (fs.existsSync(temporary)) attempt(() => fs.unlinkSync(temporary));
+      // The lock's folder stays if another writer has a claim in it. That writer removes it in turn.
+      for (const folder of [hidden, claim, dirname(claim)]) attempt(() => fs.rmdirSync(folder));
+    },
+  };
+}

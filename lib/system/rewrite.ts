@@ -1,0 +1,102 @@
+// Replaces files so that nothing is lost.
+//
+// `rewrite` takes these steps, in this order:
+//   1. lock each file, which keeps other commands out;
+//   2. read them, and let the caller work out their new bytes;
+//   3. write and flush every temporary file, so that a full disk stops us before anything has changed;
+//   4. read the files again, and go back to 2 if an editor, which takes no lock, has saved meanwhile;
+//   5. rename each into place, in the caller's order, and flush its folder.
+// A reader, or a crash, therefore meets the old file or the new one.
+
+import * as fs from 'node:fs';
+import { dirname } from 'node:path';
+import { Failure, systemCode } from '../signal';
+import { elapsed, sleep } from './clock';
+import { attempt, type Content, readIfPresent, realPath } from './files';
+import { acquire, type Lock } from './lock';
+
+/**
+ * `change` returns each file's new bytes, or undefined to leave it. It may be called more than once.
+ * `patience` is how many milliseconds one live writer may keep us waiting.
+ */
+export async function rewrite(
+  files: { path: string; read?: (path: string) => Content }[],
+  change: (contents: Content[]) => Content[] | Promise<Content[]>,
+  patience = 10_000,
+): Promise<void> {
+  const paths = files.map(({ path }) => path);
+  const targets = paths.map(realPath);
+  if (new Set(targets).size < targets.length) {
+    throw new Failure('CONFIG', `Two of ${paths.join(', ')} are one file.`, 'Give each a file of its own.');
+  }
+  for (let giveUp: number | undefined; elapsed() < (giveUp ?? Number.POSITIVE_INFINITY); sleep(10)) {
+    const locks: Lock[] = [];
+    try {
+      for (const target of targets) locks.push(acquire(target, patience));
+      const before = targets.map((target, i) => (files[i]?.read ?? readIfPresent)(target));
+      if (replace(locks, before, await change(before))) return;
+    } catch (error) {
+      if (!systemCode(error) || locks.every((lock) => lock.held())) throw error;
+    } finally {
+      for (const lock of locks) lock.release();
+    }
+    giveUp ??= elapsed() + patience;
+  }
+  throw new Failure('LOCKED', 'Another program keeps saving the file.', 'Stop it, then try again.');
+}
+
+/** False, with nothing changed, if a file is no longer what was read. */
+function replace(locks: Lock[], before: Content[], after: Content[]): boolean {
+  const staged = locks.flatMap((lock, i) => {
+    const bytes = after[i];
+    return bytes && !before[i]?.equals(bytes) ? [{ from: stage(lock, bytes), to: lock.file }] : [];
+  });
+  if (staged.length === 0) return true;
+  const unchanged = locks.every(({ file }, i) => {
+    const [then, current] = [before[i], readIfPresent(file)];
+    return then && current ? then.equals(current) : then === current;
+  });
+  if (!unchanged) return false;
+  for (const { from, to } of staged) {
+    rename(from, to);
+    flushFolder(dirname(to));
+  }
+  return true;
+}
+
+function stage(lock: Lock, bytes: Buffer): string {
+  const old = fs.statSync(lock.file, { throwIfNoEntry: false });
+  if (old) fs.accessSync(lock.file, fs.constants.W_OK); // A rename alone would replace a read-only file.
+  const temporary = lock.temporary();
+  const fd = fs.openSync(temporary, 'wx', old?.mode);
+  try {
+    fs.writeFileSync(fd, bytes);
+    if (old) {
+      // The group first: any member may keep that, while only root may keep the owner.
+      attempt(() => fs.fchownSync(fd, -1, old.gid));
+      attempt(() => fs.fchownSync(fd, old.uid, -1));
+      attempt(() => fs.fchmodSync(fd, old.mode));
+    }
+    fs.fsyncSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+  return temporary;
+}
+
+function rename(from: string, to: string): void {
+  // Windows refuses while a reader or a virus scanner has the file open.
+  for (let tries = process.platform === 'win32' ? 50 : 0; tries > 0; tries--) {
+    if (attempt(() => fs.renameSync(from, to) ?? true, 'EPERM', 'EACCES', 'EBUSY')) return;
+    sleep(20);
+  }
+  fs.renameSync(from, to);
+}
+
+/** Windows and some file systems cannot flush a folder. The file is in place by now, so that is no failure. */
+function flushFolder(folder: string): void {
+  const fd = attempt(() => fs.openSync(folder, 'r'));
+  if (fd === undefined) return;
+  attempt(() => fs.fsyncSync(fd));
+  fs.closeSync(fd);
+}

@@ -1,0 +1,42 @@
+// Where the project's files are.
+
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { Failure } from '../signal';
+
+export const ACTIVE = 'active.md';
+export const ARCHIVE = 'archive.md';
+export const INTENT = 'INTENT.md';
+export const RULE = '.cursor/rules/tasks.mdc';
+
+/** The folder of this program, which holds bin/ and dist/. */
+export const HOME = join(__dirname, '..', '..');
+
+/** A folder and those above it, nearest first, up to the top of the git work tree. */
+export function upwards(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder || existsSync(join(folder, '.git')) ? [folder] : [folder, ...upwards(parent)];
+}
+
+export function findRoot(start: string = process.cwd()): string {
+  const folders = upwards(start);
+  const nearest = (...names: string[]) => folders.find((dir) => names.some((name) => existsSync(join(dir, name))));
+  return nearest(ACTIVE) ?? nearest('package.json', '.git') ?? start;
+}
+
+/** The top of the git work tree around a folder, found without starting git. */
+export function workTree(folder: string): string | undefined {
+  return upwards(folder).find((dir) => existsSync(join(dir, '.git')));
+}
+
+/** A relative path with forward slashes, as git, npm scripts and hooks take it on every system. */
+export function portablePath(from: string, to: string): string {
+  return relative(from, to).split(sep).join('/');
+}
+
+/** Refuses where a file exists only in another letter case: its twin would break on macOS and Windows. */
+export function refuseTwin(root: string, name: string): void {
+  if (existsSync(join(root, name))) return;
+  const twin = readdirSync(root).find((entry) => entry !== name && entry.toLowerCase() === name.toLowerCase());
+  if (twin) throw new Failure('CONFIG', `Found ${twin}, but the name must be ${name}.`, `Rename it to ${name}.`);
+}

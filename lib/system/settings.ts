@@ -1,0 +1,76 @@
+// The optional settings under `signalTask` in package.json.
+
+import { join, posix } from 'node:path';
+import { Failure } from '../signal';
+import { readIfPresent } from './files';
+import { ACTIVE, INTENT } from './root';
+
+export const DEFAULT_HOURS = 2;
+
+export interface Settings {
+  /** File → hours until it is stale. */
+  watch: Map<string, number>;
+  ignore: string[];
+  verify?: string;
+  notify?: string;
+  checks: string[];
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function parseObject(name: string, text: string): JsonObject {
+  try {
+    const value: unknown = JSON.parse(text.replace(/^\ufeff/, ''));
+    if (isObject(value)) return value;
+  } catch {
+    // The parser's message is left out: it quotes the file, and it differs between versions of Node.
+  }
+  throw new Failure('CONFIG', `${name} is not a valid JSON object.`, 'Mend its syntax, then try again.');
+}
+
+export function readManifest(folder: string): JsonObject {
+  return parseObject('package.json', readIfPresent(join(folder, 'package.json'))?.toString() ?? '{}');
+}
+
+const isText = (value: unknown) => typeof value === 'string' && value.trim() !== '' && !value.includes('\0');
+const isTexts = (value: unknown) => Array.isArray(value) && value.every(isText);
+const isLimit = (value: unknown) => value === false || (typeof value === 'number' && value >= 0);
+const isWatch = (value: unknown) =>
+  isObject(value) && Object.entries(value).every(([file, hours]) => isText(file) && isLimit(hours));
+
+const KEYS = new Map<string, [valid: (value: unknown) => boolean, expected: string]>([
+  ['watch', [isWatch, 'files with their hours or false, like {"NOW.md": 4}']],
+  ['ignore', [isTexts, 'a list of files and folders, like ["sessions"]']],
+  ['verify', [isText, 'one command, like "npm test"']],
+  ['notify', [isText, 'one command, like "sh notify.sh"']],
+  ['checks', [isTexts, 'a list of commands, like ["git --version"]']],
+]);
+
+function invalid(cause: string, cure: string): Failure {
+  return new Failure('CONFIG', `In package.json, ${cause}.`, `${cure}.`);
+}
+
+function normalize(path: string): string {
+  return posix.normalize(path.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
+}
+
+export function readSettings(root: string): Settings {
+  const { signalTask = {} } = readManifest(root);
+  if (!isObject(signalTask)) throw invalid('signalTask is not an object', 'Make it one, or remove it');
+  for (const [key, value] of Object.entries(signalTask)) {
+    const [valid, expected] = KEYS.get(key) ?? [];
+    if (!valid) throw invalid(`signalTask.${key} is no setting`, `Use only ${[...KEYS.keys()].join(', ')}`);
+    if (!valid(value)) throw invalid(`signalTask.${key} has a wrong value`, `Give it ${expected}`);
+  }
+  const given = signalTask as Partial<Omit<Settings, 'watch'>> & { watch?: Record<string, number | false> };
+  const watch = new Map([INTENT, ACTIVE].map((file) => [file, DEFAULT_HOURS]));
+  for (const [file, hours] of Object.entries(given.watch ?? {})) {
+    if (hours === false) watch.delete(normalize(file));
+    else watch.set(normalize(file), hours);
+  }
+  return { checks: [], ...given, watch, ignore: (given.ignore ?? ['sessions']).map(normalize) };
+}

@@ -1,0 +1,86 @@
+// Ids, and the `next` comments that keep an id from ever being given out twice.
+
+import { Failure } from '../signal';
+
+/** Numbers have at most 15 digits, which a double holds exactly. */
+const LARGEST = 999_999_999_999_999;
+
+export const ID = /(?<![a-z\d])P(\d{1,15})-A(\d{1,15})(?!\d)/i;
+const EVERY_ID = new RegExp(ID, 'gi');
+const COUNTER = /^<!--\s*next:\s*P(\d{1,15})(?:-A(\d{1,15}))?\s*-->\s*$/i;
+
+export function formatId(project: number, task: number): string {
+  return `P${project}-A${task}`;
+}
+
+export function numbersOf(id: string): [project: number, task: number] {
+  return [Number.parseInt(id.slice(1), 10), Number(id.slice(id.indexOf('-') + 2))];
+}
+
+/** The one spelling of an id, or undefined if the text is none. */
+export function normalId(text: string): string | undefined {
+  if (/^P[1-9]\d{0,14}-A[1-9]\d{0,14}$/.test(text)) return text;
+  const bare = text.replace(/\s/g, '');
+  return ID.exec(bare)?.[0] === bare ? formatId(...numbersOf(bare)) : undefined;
+}
+
+/** A `next` comment: `P2` for the next project, or `P1-A3` for a project's next task. */
+export interface Counter {
+  project: number;
+  task?: number;
+}
+
+export function readCounter(content: string): Counter | undefined {
+  const [, project, task] = COUNTER.exec(content) ?? [];
+  return project ? { project: Number(project), task: task ? Number(task) : undefined } : undefined;
+}
+
+export function formatCounter({ project, task }: Counter): string {
+  return `<!-- next: ${task === undefined ? `P${project}` : formatId(project, task)} -->`;
+}
+
+/** The lowest numbers that are above every one seen. */
+export class Numbers {
+  nextProject = 1;
+  private readonly tasks = new Map<number, number>();
+
+  nextTask(project: number): number {
+    return this.tasks.get(project) ?? 1;
+  }
+
+  /** Notes that a project's number, and its task numbers up to `task`, are taken. */
+  see(project: number, task = 0): void {
+    if (project >= this.nextProject) this.nextProject = project + 1;
+    if (task >= this.nextTask(project)) this.tasks.set(project, task + 1);
+  }
+
+  seeCounter({ project, task }: Counter): void {
+    if (task === undefined) this.see(project - 1);
+    else this.see(project, task - 1);
+  }
+
+  seeText(text: string): void {
+    if (!ID.test(text)) return;
+    for (const [, project, task] of text.matchAll(EVERY_ID)) this.see(Number(project), Number(task));
+  }
+
+  seeAll(other: Numbers): void {
+    this.see(other.nextProject - 1);
+    for (const [project, next] of other.tasks) this.see(project, next - 1);
+  }
+
+  takeProject(): number {
+    return inRange(this.nextProject++);
+  }
+
+  takeId(project: number): string {
+    const task = inRange(this.nextTask(project));
+    this.see(project, task);
+    return formatId(project, task);
+  }
+}
+
+function inRange(number: number): number {
+  if (number < LARGEST) return number;
+  throw new Failure('TOO_LONG', 'A number in active.md is so high that none is left above it.', 'Lower it by hand.');
+}

@@ -1,0 +1,115 @@
+// As much Markdown as tasks need: how each line starts, and which lines are hidden in a fence, comment or front matter.
+// Every pattern in tasks/ must run in time linear in the line's length.
+
+import { Failure } from '../signal';
+import { isBlank, type Line, textAt } from './lines';
+
+export interface Shape {
+  /** `hidden` opens a fence, a comment or front matter, and `inside` is the rest of it. */
+  kind: 'blank' | 'text' | 'bullet' | 'heading' | 'hidden' | 'inside';
+  /** In columns. */
+  indent: number;
+  /** A heading's level, else 0. */
+  level: number;
+  /** What follows the indent and the marker. */
+  content: string;
+  /** Where the content starts in the line. */
+  offset: number;
+}
+
+const BLANK: Shape = { kind: 'blank', indent: 0, level: 0, content: '', offset: 0 };
+const INSIDE: Shape = { ...BLANK, kind: 'inside' };
+
+const LEAD = /^(\s*)(?:([-*+]|\d{1,9}[.)]|#{1,6})(?:\s+|$))?/;
+const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
+const CONFLICT = /^(?:<{7,}|>{7,})(?: |$)/;
+
+export function shapeOf(text: string): Shape {
+  const match = LEAD.exec(text) as RegExpExecArray;
+  const space = match[1] ?? '';
+  const marker = match[2];
+  if (space.length === text.length) return BLANK;
+  const offset = match[0].length;
+  const level = marker?.[0] === '#' ? marker.length : 0;
+  const indent = space === '' || space === '  ' ? space.length : columns(space);
+  return { kind: level ? 'heading' : marker ? 'bullet' : 'text', indent, level, content: text.slice(offset), offset };
+}
+
+function columns(space: string): number {
+  let width = 0;
+  for (const char of space) if (char !== '\ufeff') width += char === '\t' ? 4 - (width % 4) : 1;
+  return width;
+}
+
+/** The shape of a line that may lie past either end of the file. */
+export function shapeAt(shapes: Shape[], at: number): Shape {
+  return shapes[at] ?? BLANK;
+}
+
+export function isRule(text: string): boolean {
+  return /^[\s*_=-]{3,}$/.test(text);
+}
+
+export function firstConflict(lines: Line[]): number {
+  return lines.findIndex((line) => CONFLICT.test(line.text));
+}
+
+export function conflictAt(at: number, name: string): Failure {
+  return new Failure(
+    `CONFLICT:${at + 1}`,
+    `${name} has git conflict markers from line ${at + 1}.`,
+    'Run `npm run task:merge`.',
+  );
+}
+
+export function unreadable(at: number, name: string, cause: string, cure: string): Failure {
+  return new Failure(`FILE:${at + 1}`, `${name} line ${at + 1}: ${cause}.`, `${cure}.`);
+}
+
+/** The number of lines that front matter takes up. A rule with a blank line under it is only a rule. */
+export function frontMatter(lines: Line[]): number {
+  const opener = textAt(lines, 0).trimEnd();
+  if ((opener !== '---' && opener !== '+++') || isBlank(lines[1])) return 0;
+  return lines.findIndex(({ text }, i) => i > 0 && [opener, '...'].includes(text.trimEnd())) + 1;
+}
+
+/** If the line opens a fence or a comment: what it is, and a test for the line that closes it. */
+function opening({ kind, content, offset, indent }: Shape): [string, (text: string) => boolean] | undefined {
+  if (kind === 'text' && content.startsWith('<!--')) {
+    return ['comment', (text) => text.lastIndexOf('-->') > text.lastIndexOf('<!--')];
+  }
+  const fence = kind !== 'heading' && FENCE.exec(content)?.[0];
+  if (!fence) return undefined;
+  const closes = (text: string) =>
+    /^(?:`+|~+)$/.test(text.trim()) &&
+    text.trim().startsWith(fence) &&
+    shapeOf(text).indent < Math.max(offset, indent) + 4;
+  return ['fence', closes];
+}
+
+/** One shape per line. Refuses a file whose lines cannot be told apart safely. */
+export function outline(lines: Line[], name: string): Shape[] {
+  const nul = lines.findIndex((line) => line.text.includes('\0'));
+  if (nul >= 0) throw unreadable(nul, name, 'it holds NUL bytes', 'Save it as UTF-8, or restore it from git');
+  const shapes: Shape[] = [];
+  const front = frontMatter(lines);
+  for (let at = 0; at < lines.length; at++) {
+    const text = textAt(lines, at);
+    const shape = shapeOf(text);
+    // Most lines start with a letter or a digit, and such a line opens nothing.
+    const plain = at >= front && !/^[<>`~]/.test(shape.content);
+    if (!plain && CONFLICT.test(text)) throw conflictAt(at, name);
+    const last = plain ? undefined : at < front ? front - 1 : lastHidden(lines, at, shape, name);
+    shapes.push(last === undefined ? shape : { ...shape, kind: 'hidden' });
+    for (; at < (last ?? at); at++) shapes.push(INSIDE);
+  }
+  return shapes;
+}
+
+function lastHidden(lines: Line[], start: number, shape: Shape, name: string): number | undefined {
+  const [what, closes] = opening(shape) ?? [];
+  if (!closes) return undefined;
+  for (let at = what === 'fence' ? start + 1 : start; at < lines.length; at++) if (closes(textAt(lines, at))) return at;
+  if (firstConflict(lines) >= 0) throw conflictAt(firstConflict(lines), name);
+  throw unreadable(start, name, `this ${what} is never closed, so it would hide every task below`, 'Close it');
+}

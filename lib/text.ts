@@ -1,0 +1,22 @@
+// The text that a command is given: its words joined, or standard input for a lone `-`.
+
+import { Failure } from './signal';
+import { readStdin } from './system/stdin';
+import { decode } from './tasks/lines';
+
+export function fromStdin(words: string[]): boolean {
+  return words.length === 1 && words[0] === '-';
+}
+
+export function stdinLines(): string[] {
+  const bytes = readStdin();
+  try {
+    return decode(bytes, 'Standard input').map((line) => line.text);
+  } catch {
+    throw new Failure('USAGE', 'Standard input is not text.', 'Send it as UTF-8.');
+  }
+}
+
+export function textOf(words: string[]): string {
+  return (fromStdin(words) ? stdinLines() : words).join(' ');
+}
