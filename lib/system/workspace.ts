@@ -1,6 +1,6 @@
 import { now } from './clock';
 import { findRoot } from './root';
-import { readSettings, type Settings } from './settings';
+import { readManifest, type Settings, settingsOf } from './settings';
 
 /** For the commands that an agent waits on all day: `list`, `complete` and `hook`. */
 export const QUICK = { gitSeconds: 2 };
@@ -16,7 +16,7 @@ export interface Workspace {
   gitSeconds: number;
 }
 
-export function openWorkspace({ root = findRoot(), gitSeconds = 10 } = {}): Workspace {
+export function openWorkspace({ root = findRoot(), gitSeconds = 10, settings = true } = {}): Workspace {
   const project = process.env.TASK_PROJECT?.trim() || undefined;
-  return { root, settings: readSettings(root), now: now(), project, gitSeconds };
+  return { root, settings: settingsOf(settings ? readManifest(root) : {}), now: now(), project, gitSeconds };
 }

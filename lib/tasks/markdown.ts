@@ -46,6 +46,10 @@ export function shapeAt(shapes: Shape[], at: number): Shape {
   return shapes[at] ?? BLANK;
 }
 
+export function isHidden({ kind }: Shape): boolean {
+  return kind === 'hidden' || kind === 'inside';
+}
+
 export function isRule(text: string): boolean {
   return /^[\s*_=-]{3,}$/.test(text);
 }

@@ -1,5 +1,6 @@
 // Reads active.md into projects and tasks, each with the positions of its lines.
 
+import { Failure } from '../signal';
 import { type Block, readBlock } from './block';
 import { type Counter, Numbers, numbersOf, readCounter } from './ids';
 import { type Line, textAt } from './lines';
@@ -78,6 +79,16 @@ export function parse(lines: Line[], name = 'active.md'): Board {
   for (const section of sections) numbers.see(section.number);
   groupByProject(board, placed);
   return board;
+}
+
+/** For a file that only adds to an answer: one that cannot be read counts as empty. */
+export function parseIfReadable(lines: Line[]): Board {
+  try {
+    return parse(lines);
+  } catch (error) {
+    if (error instanceof Failure) return parse([]);
+    throw error;
+  }
 }
 
 /** An id anywhere counts as taken, even in a comment. Titles and notes are users' text, which moves no counter. */

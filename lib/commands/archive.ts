@@ -1,0 +1,27 @@
+import { ok, type Signal } from '../signal';
+import { writeLines } from '../store';
+import { formatTime } from '../system/clock';
+import { ARCHIVE } from '../system/root';
+import { openWorkspace } from '../system/workspace';
+import { withArchived } from '../tasks/archive';
+import { revise } from '../tasks/edit';
+import type { Line } from '../tasks/lines';
+import { parse } from '../tasks/parse';
+import { isUnfinished } from '../tasks/queue';
+
+export async function run(): Promise<Signal> {
+  const workspace = openWorkspace();
+  const now = formatTime(workspace.now);
+  let count = 0;
+  const move = (active: Line[], log: Line[]): [Line[], Line[]] => {
+    const { board, result } = revise(parse(active), now, (draft) => {
+      const finished = draft.board.tasks.filter((task) => !isUnfinished(task));
+      for (const task of finished) draft.remove(task);
+      count = finished.length;
+      return count > 0 ? withArchived(parse(log, ARCHIVE), draft.board, finished, now.slice(0, 10)) : log;
+    });
+    return [board.lines, result];
+  };
+  await writeLines(workspace, move, { beside: ARCHIVE });
+  return ok(`ARCHIVED:${count}`);
+}
