@@ -61,7 +61,7 @@ export class Failure extends Error implements Signal {
   readonly token: string;
   readonly lines: string[];
 
-  constructor(name: Detailed<Fault>, ...lines: [string, ...string[], string]) {
+  constructor(name: Detailed<Fault>, ...lines: string[]) {
     super(lines.join(' '));
     this.token = `@@ERR:${name}@@`;
     this.lines = lines;

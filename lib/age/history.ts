@@ -83,7 +83,7 @@ export class History {
     if (!commit || !(blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob)))) {
       return edited;
     }
-    const cutOff = commit.parents.length === 0 && (await this.hidesParents(top, commit.hash));
+    const cutOff = await this.isCutOff(top, commit);
     return { time: commit.time, commit: top === workTree(this.workspace.root) ? commit.hash : undefined, cutOff };
   }
 
@@ -100,10 +100,12 @@ export class History {
     return (await this.ask(top, 'hash-object', '--no-filters', '--', file)).trim() === blob;
   }
 
-  private async hidesParents(top: string, commit: string): Promise<boolean> {
+  /** Whether the commit has parents that a shallow clone hides. */
+  async isCutOff(top: string, { hash, parents }: Commit): Promise<boolean> {
+    if (parents.length > 0) return false;
     const dotGit = join(top, '.git');
     if (statSync(dotGit).isDirectory() && !existsSync(join(dotGit, 'shallow'))) return false;
-    return /^tree \w+\nparent /.test(await this.ask(top, 'cat-file', 'commit', commit));
+    return /^tree \w+\nparent /.test(await this.ask(top, 'cat-file', 'commit', hash));
   }
 
   /** Pathspecs for all under the root but the given files and folders, and what their symlinks lead to. */

@@ -16,6 +16,8 @@ export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
   if (second.length > 0 && second.every(normalId)) throw misuse('complete', 'Complete one task at a time.');
   const entry = text.length > 0 ? cleanEntry(textOf(text)) : undefined;
   const workspace = openWorkspace(QUICK);
+  const { verify } = workspace.settings;
+  if (verify) await (require('../gate') as typeof import('../gate')).passGate(workspace, id, verify);
 
   const { board, result: already } = await edit(workspace, (draft) => {
     const task = refuseWaiting(draft.find(id));

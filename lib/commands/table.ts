@@ -50,6 +50,9 @@ export const COMMANDS = new Map<string, Command>([
   ['help', { usage: '[COMMAND]', summary: 'show this, or one command', words: 1 }],
 ]);
 
+/** The commands that have a `task:NAME` script. */
+export const SCRIPTED = [...COMMANDS].filter(([, { direct }]) => !direct).map(([name]) => name);
+
 export function usageOf(name: string): string {
   return `${name} ${COMMANDS.get(name)?.usage ?? ''}`.trim();
 }

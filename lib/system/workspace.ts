@@ -16,7 +16,11 @@ export interface Workspace {
   gitSeconds: number;
 }
 
+export function projectOverride(): string | undefined {
+  return process.env.TASK_PROJECT?.trim() || undefined;
+}
+
 export function openWorkspace({ root = findRoot(), gitSeconds = 10, settings = true } = {}): Workspace {
-  const project = process.env.TASK_PROJECT?.trim() || undefined;
+  const project = projectOverride();
   return { root, settings: settingsOf(settings ? readManifest(root) : {}), now: now(), project, gitSeconds };
 }

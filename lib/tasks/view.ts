@@ -62,7 +62,7 @@ export function glance(board: Board, project: Project | undefined, notices: stri
     ...some(waiting, scale.rows, (task) => question(board, task, scale), 'waiting'),
     ...some(held, scale.rows, (task) => `Not ready: ${clip(row(task), scale.width)}`, 'not ready'),
     ...some(others, scale.rows, (other) => elsewhere(other, scale), 'projects with open work'),
-    ...some(warnings, scale.rows, (warning) => clip(warning, 140), 'warnings; `check` shows them'),
+    ...some(warnings, scale.rows, (warning) => clip(warning, 140), 'warnings; `list all` shows them'),
     ...some(notices, scale.rows + 1, (notice) => clip(notice, 140), 'like this; `age` shows them'),
   ];
   let lines: string[] = [];

@@ -1,0 +1,76 @@
+// The intent file over the whole history: its gaps, and whether stale cues were followed.
+
+import { dirname, resolve } from 'node:path';
+import { MINUTE } from '../system/clock';
+import { realPath } from '../system/files';
+import { GitError, together } from '../system/git';
+import { workTree } from '../system/root';
+import type { Workspace } from '../system/workspace';
+import { inHours, limitOf } from './fact';
+import { History, sameParent } from './history';
+import type { Cue } from './transcript';
+
+/** From one change of the file to the last work commit before the next. */
+export interface Gap {
+  from: number;
+  to: number;
+  commits: number;
+}
+
+export interface Audit {
+  /** Longest first. */
+  gaps: Gap[];
+  workCommits: number;
+  staleCommits: number;
+  staleCues: number;
+  followed: number;
+  cutOff: boolean;
+}
+
+const WINDOW = 30 * MINUTE;
+
+export async function audit(workspace: Workspace, file: string, cues: Cue[]): Promise<Audit> {
+  const path = realPath(resolve(workspace.root, file));
+  const top = workTree(dirname(path));
+  if (!top) throw new GitError('there is no git repository here');
+  const history = new History(workspace);
+  const [touching, work] = await together([
+    history.log(top, path, '--full-history', 'HEAD'),
+    history.commitTimes(history.allBut(workspace.settings.ignore), 'HEAD'),
+  ]);
+  const changes = touching.filter((commit) => commit.blobs.length > 0 && !sameParent(commit));
+  const oldest = changes.at(-1);
+  if (!oldest) throw new GitError('git has no history of it');
+
+  const limit = limitOf(workspace, file);
+  const changed = new Set(changes.map(({ hash }) => hash));
+  const gaps: Gap[] = [];
+  let staleCommits = 0;
+  // At one and the same time, a change comes before work.
+  const events = [...changes, ...work.filter(({ hash }) => !changed.has(hash))].sort((a, b) => a.time - b.time);
+  for (const { hash, time } of events) {
+    if (changed.has(hash)) gaps.push({ from: time, to: time, commits: 0 });
+    const gap = gaps.at(-1);
+    if (!gap || changed.has(hash)) continue;
+    gap.to = time;
+    gap.commits++;
+    if (Number(inHours(time - gap.from)) >= limit) staleCommits++;
+  }
+
+  const stale = cues.filter(
+    (cue) => cue.hours >= limit && work.some(({ time }) => Math.abs(time - cue.time) <= WINDOW),
+  );
+  return {
+    gaps: gaps.filter(({ commits }) => commits > 0).sort((a, b) => b.to - b.from - (a.to - a.from)),
+    workCommits: work.length,
+    staleCommits,
+    staleCues: stale.length,
+    followed: stale.filter((cue) => changes.some(({ time }) => isWithin(time, cue.time))).length,
+    cutOff: await history.isCutOff(top, oldest),
+  };
+}
+
+/** Git keeps whole seconds, so a commit in the cue's own second counts as after it. */
+function isWithin(commit: number, cue: number): boolean {
+  return commit > cue - 1000 && commit <= cue + WINDOW;
+}

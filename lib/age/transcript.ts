@@ -1,0 +1,60 @@
+// Finds a file's age sentences in a JSON Lines transcript, which is read as a stream.
+
+import { closeSync, openSync, readSync } from 'node:fs';
+import { parseTime } from '../system/clock';
+
+export interface Cue {
+  hours: number;
+  time: number;
+}
+
+/** A longer line is skipped, so that memory stays bounded. */
+const LONGEST = 64 * 1024 * 1024;
+
+function* linesOf(path: string): Generator<Buffer> {
+  const fd = openSync(path, 'r');
+  try {
+    let parts: Buffer[] = [];
+    let length = 0;
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(256 * 1024);
+      let chunk = buffer.subarray(0, readSync(fd, buffer));
+      if (chunk.length === 0) return yield Buffer.concat(parts);
+      for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n')) {
+        if (length <= LONGEST) yield Buffer.concat([...parts, chunk.subarray(0, end)]);
+        [parts, length, chunk] = [[], 0, chunk.subarray(end + 1)];
+      }
+      length += chunk.length;
+      parts = length > LONGEST ? [] : [...parts, chunk];
+    }
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function timeOf(line: string): number {
+  try {
+    const { timestamp } = JSON.parse(line.trim());
+    // A number is in seconds or, if too large for that, in milliseconds.
+    if (typeof timestamp === 'number') return timestamp < 1e11 ? timestamp * 1000 : timestamp;
+    return parseTime(timestamp);
+  } catch {
+    return Number.NaN;
+  }
+}
+
+/** Each distinct sentence once, at the time of the first line that holds it. */
+export function cuesIn(path: string, file: string): Cue[] {
+  // In JSON the name may follow an escaped line end. It must not be the tail of a longer path.
+  const name = `(?<=\\\\[nrt]|[^\\w./-])${file.replaceAll('.', '\\.')}`;
+  const sentence = new RegExp(`${name} last changed (?:at least )?(\\d+\\.\\d) hours(?: and \\d+ commits)? ago`, 'g');
+  const cues = new Map<string, Cue>();
+  for (const bytes of linesOf(path)) {
+    if (!bytes.includes(' last changed ')) continue;
+    const line = bytes.toString();
+    const fresh = [...line.matchAll(sentence)].filter(([text]) => !cues.has(text));
+    const time = fresh.length > 0 ? timeOf(line) : Number.NaN;
+    if (!Number.isNaN(time)) for (const [text, hours] of fresh) cues.set(text, { hours: Number(hours), time });
+  }
+  return [...cues.values()];
+}

@@ -1,0 +1,28 @@
+import { notify } from '../notify';
+import { ok, type Signal } from '../signal';
+import { edit } from '../store';
+import { openWorkspace } from '../system/workspace';
+import { cleanId, cleanQuestion } from '../tasks/input';
+import { type Question, withQuestion } from '../tasks/note';
+import { currentProject, isUnfinished } from '../tasks/queue';
+import { nextLine } from '../tasks/view';
+import { textOf } from '../text';
+import { type Args, misuse } from './table';
+
+export async function run({ words: [word, ...text], flags }: Args): Promise<Signal> {
+  if (flags.size > 1) throw misuse('ask', 'A question is either --configure or --urgent, not both.');
+  const id = cleanId(word);
+  const kind = flags.has('urgent') ? 'urgent' : flags.has('configure') ? 'configure' : 'decide';
+  const question: Question = { kind, text: cleanQuestion(textOf(text)) };
+  const workspace = openWorkspace();
+  const { board } = await edit(workspace, (draft) => {
+    const task = draft.find(id);
+    if (!isUnfinished(task)) {
+      throw misuse('ask', `${id} is ${task.state}, so nobody would see the question. Add a task and ask on that.`);
+    }
+    draft.update(task, { note: withQuestion(task.note, question) });
+  });
+  const unsent = await notify(workspace, id, question);
+  const lines = [...unsent, nextLine(currentProject(board, workspace.project))];
+  return ok(`${unsent.length > 0 ? 'ASKED_UNSENT' : 'ASKED'}:${id}`, lines);
+}

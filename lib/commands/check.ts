@@ -1,0 +1,127 @@
+import { accessSync, constants } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { findSecret } from '../secrets';
+import { HOSTS } from '../setup/hosts';
+import { hookTargets, openJson, scriptsOf } from '../setup/wiring';
+import { Failure, ok, type Signal, toFailure } from '../signal';
+import { readBoard } from '../store';
+import { now } from '../system/clock';
+import { isFile, readIfPresent, realPath } from '../system/files';
+import { git } from '../system/git';
+import { ACTIVE, findRoot, INTENT, portablePath, RULE, refuseTwin, workTree } from '../system/root';
+import { readManifest, type Settings, settingsOf } from '../system/settings';
+import { runShell } from '../system/shell';
+import { projectOverride, type Workspace } from '../system/workspace';
+import { decode } from '../tasks/lines';
+import { currentProject, duplicates, findTask } from '../tasks/queue';
+import { some } from '../tasks/view';
+import { warningsOf } from '../tasks/warnings';
+import { SCRIPTED } from './table';
+
+/** Collects failures in the order of their rank, so that one does not hide the next. */
+class Findings {
+  readonly lines: string[] = [];
+  readonly warnings: string[] = [];
+  failures = 0;
+
+  fail(text: string, details: string[] = []): void {
+    if (++this.failures > 100) return;
+    this.lines.push(`${this.failures}. Failed: ${text}`, ...details.map((line) => `   ${line}`));
+  }
+
+  async must<T>(action: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await action();
+    } catch (error) {
+      this.fail(toFailure(error).message);
+      return undefined;
+    }
+  }
+}
+
+export async function run(): Promise<Signal> {
+  const root = findRoot();
+  const found = new Findings();
+  const defaults: Workspace = { root, settings: settingsOf({}), now: 0, project: projectOverride(), gitSeconds: 10 };
+  await found.must(() => writable(root));
+  await found.must(() => readable(defaults, found));
+  const settings = (await found.must(() => settingsOf(readManifest(root)))) ?? defaults.settings;
+  await found.must(now);
+  await found.must(() => refuseTwin(root, INTENT));
+  for (const file of settings.watch.keys()) await found.must(() => freeOfKeys(root, file, found));
+  await ownChecks(root, settings, found);
+  for (const host of HOSTS.keys()) await found.must(() => wired(root, host, found));
+
+  const warnings = [
+    ...some(found.warnings, 50, (line) => line, 'warnings'),
+    ...(await gaps(defaults, settings)).map((text) => `Warning: ${text}.`),
+  ];
+  if (found.failures === 0) return ok('CHECK', [...warnings, 'Work can start.']);
+  throw new Failure('CHECK', ...found.lines, ...warnings, 'Mend the failures from the top, then run `check` again.');
+}
+
+function writable(root: string): void {
+  refuseTwin(root, ACTIVE);
+  const file = realPath(join(root, ACTIVE));
+  if (!isFile(file)) throw new Failure('CHECK', `There is no ${ACTIVE}.`, 'Run `init`, or add a task.');
+  for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK);
+}
+
+async function readable(workspace: Workspace, found: Findings): Promise<void> {
+  if (!isFile(join(workspace.root, ACTIVE))) return;
+  const board = await readBoard(workspace);
+  for (const id of [...duplicates(board).keys()].slice(0, 20)) await found.must(() => findTask(board, id));
+  for (const warning of warningsOf(board, currentProject(board, workspace.project))) found.warnings.push(warning);
+}
+
+function freeOfKeys(root: string, file: string, found: Findings): void {
+  const bytes = isFile(resolve(root, file)) && readIfPresent(resolve(root, file));
+  for (const [at, { text }] of (bytes ? decode(bytes, file) : []).entries()) {
+    const kind = findSecret(text);
+    if (kind) found.fail(`${file} line ${at + 1} holds ${kind}. Remove it, and replace the key.`);
+  }
+}
+
+async function ownChecks(root: string, { checks }: Settings, found: Findings): Promise<void> {
+  for (const command of checks) {
+    const { result, how, tail } = await runShell(root, command, 60);
+    if (result !== 'passed') found.fail(`\`${command}\` ${how}.`, tail);
+    if (result === 'interrupted') return;
+  }
+}
+
+function wired(root: string, host: string, found: Findings): void {
+  for (const target of hookTargets(root, host).filter((path) => !isFile(path))) {
+    const cure = `Install the package, or run \`init ${host}\``;
+    found.fail(
+      `The hooks in ${HOSTS.get(host)?.settings} call ${portablePath(root, target)}, which is missing. ${cure}.`,
+    );
+  }
+}
+
+/** What work can do without. */
+async function gaps({ root, gitSeconds }: Workspace, { watch }: Settings): Promise<string[]> {
+  const noGit = workTree(root)
+    ? await git(root, ['rev-parse', '--git-dir'], gitSeconds).then(
+        () => [],
+        (error: Error) => [`${error.message}; ages will be unknown`],
+      )
+    : ['there is no git repository, so ages go by modification time'];
+  const missing = (files: string[]) => files.filter((file) => !isFile(resolve(root, file)));
+  const scripts = missingScripts(root);
+  return [
+    ...noGit,
+    ...missing([...watch.keys()]).map((file) => `the watched file ${file} is missing`),
+    ...(scripts.length > 0 ? [`package.json lacks the scripts ${scripts.join(', ')}; run \`init\``] : []),
+    ...missing([RULE]).map((file) => `the rule ${file} is missing; run \`init\``),
+  ];
+}
+
+function missingScripts(root: string): string[] {
+  try {
+    const scripts = scriptsOf(openJson('package.json', readIfPresent(join(root, 'package.json'))));
+    return SCRIPTED.map((name) => `task:${name}`).filter((name) => !(name in scripts));
+  } catch {
+    return []; // An invalid package.json is among the failures already.
+  }
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { HOSTS } from '../setup/hosts';
+import { type Reply, render, type Signal, toFailure } from '../signal';
+import { MINUTE, now } from '../system/clock';
+import { readEvent } from '../system/event';
+import { isFile } from '../system/files';
+import { ACTIVE, findRoot, workTree } from '../system/root';
+import { stampOf } from '../system/stamps';
+import type { Args } from './table';
+
+const LOOK_EVERY = 5 * MINUTE;
+const SPEAK_EVERY = 30 * MINUTE;
+
+/** Whatever goes wrong, a hook exits 0: it must never block a prompt. */
+export async function run({ words: [name = ''] }: Args): Promise<Reply> {
+  return { output: await answer(name).catch(() => '') };
+}
+
+async function answer(name: string): Promise<string> {
+  const host = HOSTS.get(name);
+  const event = host && (await readEvent());
+  // Cursor also runs the hooks in Claude Code's settings.
+  if (!event || (name === 'claude' && 'cursor_version' in event)) return '';
+  const eventName = String(event.hook_event_name);
+  const moment = host.events[eventName];
+  let text = '';
+  if (moment === 'start') text = await atStart(rootFor(name), name !== 'cursor');
+  if (moment === 'prompt') text = await told(() => report('ageReport', rootFor(name)));
+  // A subagent shares its parent's conversation id, but not its context.
+  if (moment === 'tool') text = await afterTool(rootFor(name), [name, event[host.conversation], event.agent_id]);
+  return text && `${JSON.stringify(host.reply(eventName, text.trimEnd()))}\n`;
+}
+
+/** Claude Code runs hooks wherever the agent last went. Only a worktree with its own active.md is followed there. */
+function rootFor(name: string): string {
+  const project = name === 'claude' && process.env.CLAUDE_PROJECT_DIR;
+  if (!project) return findRoot();
+  try {
+    const here = findRoot();
+    if (isFile(join(here, ACTIVE)) && isFile(join(workTree(here) ?? here, '.git'))) return here;
+  } catch {
+    // The agent's folder has been deleted.
+  }
+  return findRoot(project);
+}
+
+/** Loaded only here, so that a call between two looks stays cheap. */
+function report<Name extends 'listReport' | 'ageReport'>(name: Name, root: string) {
+  const { openWorkspace, QUICK } = require('../system/workspace') as typeof import('../system/workspace');
+  const reports = require('../reports') as typeof import('../reports');
+  return reports[name](openWorkspace({ ...QUICK, root })) as ReturnType<(typeof reports)[Name]>;
+}
+
+/** An error is delivered as text, with its token. */
+async function told(action: () => Promise<Signal>): Promise<string> {
+  try {
+    return render(await action());
+  } catch (error) {
+    return render(toFailure(error));
+  }
+}
+
+async function atStart(root: string, withRule: boolean): Promise<string> {
+  const { ruleText } = require('../setup/rule') as typeof import('../setup/rule');
+  // Hosts cut a hook's text near 10,000 characters, and a long edited rule must not push the fact out.
+  const rule = withRule ? `${ruleText(root).slice(0, 6000)}\n` : '';
+  const list = await told(() => report('listReport', root));
+  const age = await told(() => report('ageReport', root));
+  return [...new Set([rule, list, age])].join('\n').trim();
+}
+
+async function afterTool(root: string, conversation: unknown[]): Promise<string> {
+  const stamp = stampOf(JSON.stringify([root, ...conversation]));
+  const time = now();
+  // With nowhere to save the pause it would speak at every call, so it stays silent.
+  if (stamp.isPaused(time) || !stamp.pause(time, LOOK_EVERY)) return '';
+  const age = await report('ageReport', root);
+  if (!age.stale) return '';
+  stamp.pause(time, SPEAK_EVERY);
+  return render(age);
+}

@@ -1,0 +1,61 @@
+import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HOSTS } from '../setup/hosts';
+import { createOnly, planSetup } from '../setup/plan';
+import { obsoleteFiles, VENDOR } from '../setup/program';
+import { ok, type Signal } from '../signal';
+import { STARTER } from '../store';
+import { attempt, type Content, readIfPresent } from '../system/files';
+import { rewrite } from '../system/rewrite';
+import { ACTIVE, INTENT, refuseTwin } from '../system/root';
+import { openWorkspace } from '../system/workspace';
+import { type Args, misuse, SCRIPTED } from './table';
+
+export async function run({ words }: Args): Promise<Signal> {
+  const hosts = [...new Set(words.map((word) => word.toLowerCase()))];
+  const unknown = hosts.find((host) => !HOSTS.has(host));
+  if (unknown !== undefined) throw misuse('init', `"${unknown}" is not a host.`);
+  const { root } = openWorkspace();
+  for (const name of [ACTIVE, INTENT]) refuseTwin(root, name);
+
+  const steps = planSetup(root, hosts, SCRIPTED).set(ACTIVE, createOnly(ACTIVE, STARTER));
+  // A dry run finds what is invalid and what needs writing, before so much as a folder is made.
+  const skipped: string[] = [];
+  const changes = [...steps].flatMap(([name, step]) => {
+    const path = join(root, name);
+    const before = readIfPresent(path);
+    const after = step(before, (line) => skipped.push(line));
+    return after && !before?.equals(after) ? { name, path, step, verb: before ? 'Updated' : 'Created' } : [];
+  });
+  await inFolders(
+    changes.map(({ path }) => dirname(path)),
+    () => rewrite(changes, (contents: Content[]) => changes.map(({ step }, i) => step(contents[i], () => {}))),
+  );
+  const vendored = steps.has(`${VENDOR}/package.json`);
+  const obsolete = vendored ? obsoleteFiles(root, new Set(steps.keys())) : [];
+  for (const name of obsolete) rmSync(join(root, name));
+
+  const count = changes.length + obsolete.length;
+  return ok(`INIT:${count}`, [
+    ...changes.map(({ verb, name }) => `${verb} ${name}`),
+    ...obsolete.map((name) => `Removed ${name}`),
+    ...skipped,
+    ...(count > 0 ? [`Commit these files${vendored ? `, ${VENDOR} included` : ''}.`] : []),
+    ...hosts.flatMap((host) => HOSTS.get(host)?.needs ?? []),
+  ]);
+}
+
+/** Makes the folders that `action` needs, and takes the new ones away again if it fails. */
+async function inFolders(folders: string[], action: () => Promise<void>): Promise<void> {
+  const made: string[] = [];
+  try {
+    for (const folder of folders) {
+      const first = mkdirSync(folder, { recursive: true });
+      for (let dir = folder; first && dir.length >= first.length; dir = dirname(dir)) made.push(dir);
+    }
+    await action();
+  } catch (error) {
+    for (const folder of made.sort().reverse()) attempt(() => rmdirSync(folder));
+    throw error;
+  }
+}

@@ -1,0 +1,44 @@
+// The `verify` gate that a task must pass to be completed.
+
+import { notify } from './notify';
+import { clip, Failure } from './signal';
+import { edit, readBoard } from './store';
+import { runShell } from './system/shell';
+import type { Workspace } from './system/workspace';
+import { failedRounds, type Question, ROUNDS, withQuestion, withRounds } from './tasks/note';
+import { currentProject, findTask, refuseWaiting } from './tasks/queue';
+import { nextLine } from './tasks/view';
+
+/** Returns if the task may be completed. The command runs with no lock held, so the file may change meanwhile. */
+export async function passGate(workspace: Workspace, id: string, verify: string): Promise<void> {
+  const before = await readBoard(workspace);
+  currentProject(before, workspace.project); // A wrong TASK_PROJECT shows now, not after ten minutes.
+  const task = refuseWaiting(findTask(before, id));
+  if (task.state === 'completed') return;
+
+  const variables = { TASK_ID: id, TASK_TITLE: task.title.slice(0, 10_000) };
+  const { result, how, tail } = await runShell(workspace.root, verify, 600, variables);
+  if (result === 'passed') return;
+  const cause = `verify ${how}, so ${id} stays open.`;
+  const fail = (rounds: number, cure: string, more: string[] = []) =>
+    new Failure(`VERIFY:${id}:${rounds}/${ROUNDS}`, ...tail, ...more, cause, cure);
+  if (result === 'unstartable') {
+    throw new Failure('CONFIG', ...tail, cause, 'Mend signalTask.verify in package.json.');
+  }
+  if (result === 'interrupted') throw fail(failedRounds(task.note), 'No round was counted. Run `complete` again.');
+
+  const question: Question = {
+    kind: 'decide',
+    text: `verify failed ${ROUNDS} times (${clip(tail.at(-1)?.trim() || how, 120)}). How should this task go on?`,
+  };
+  const { board, result: rounds } = await edit(workspace, (draft) => {
+    const current = draft.find(id);
+    const count = Math.min(failedRounds(current.note) + 1, ROUNDS);
+    const note = withRounds(current.note, count < ROUNDS ? count : 0);
+    draft.update(current, { note: count < ROUNDS ? note : withQuestion(note, question) });
+    return count;
+  });
+  if (rounds < ROUNDS) throw fail(rounds, 'Fix what failed, note what you tried, then run `complete` again.');
+  const unsent = await notify(workspace, id, question);
+  throw fail(rounds, `It now waits on a person. ${nextLine(currentProject(board, workspace.project))}`, unsent);
+}

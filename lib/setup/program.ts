@@ -1,0 +1,46 @@
+// Which copy of the program a project's scripts and hooks call, and the files of a vendored copy.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, isFile, realPath } from '../system/files';
+import { HOME, portablePath, upwards, workTree } from '../system/root';
+import { readManifest } from '../system/settings';
+
+export const VENDOR = '.signal-task';
+const ENTRY = 'bin/task.js';
+
+/** The program's path from the root. A copy above the work tree would be missing from a clone, so it does not count. */
+export function programPath(root: string): string {
+  if (realPath(root) === realPath(HOME)) return ENTRY;
+  const folders = workTree(root) ? upwards(root) : [root];
+  const installed = folders.map((folder) => join(folder, 'node_modules', 'signal-task', ENTRY)).find(isFile);
+  return installed ? portablePath(root, installed) : `${VENDOR}/${ENTRY}`;
+}
+
+function builtFiles(home: string): string[] {
+  const names = attempt(() => readdirSync(join(home, 'dist'), { recursive: true, encoding: 'utf8' }), 'ENOENT') ?? [];
+  return names
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => `dist/${name.replaceAll('\\', '/')}`)
+    .sort();
+}
+
+/** The rule is left out: Cursor would load it as a second one. */
+export function vendoredFiles(): Map<string, Buffer> {
+  const { name, version } = readManifest(HOME);
+  const files: [string, Buffer][] = [
+    ...[ENTRY, ...builtFiles(HOME)].map((file): [string, Buffer] => [file, readFileSync(join(HOME, file))]),
+    // Its own `type` keeps it CommonJS inside a project of ES modules.
+    ['package.json', Buffer.from(`${JSON.stringify({ name, version, private: true, type: 'commonjs' }, null, 2)}\n`)],
+    ['.gitignore', Buffer.from('# Many projects ignore bin and dist. This copy is to be committed whole.\n!*\n')],
+    ['.gitattributes', Buffer.from('* text eol=lf linguist-vendored\n')],
+  ];
+  return new Map(files.map(([file, bytes]) => [`${VENDOR}/${file}`, bytes]));
+}
+
+/** Built files of an earlier version that this one no longer has. */
+export function obsoleteFiles(root: string, current: Set<string>): string[] {
+  return builtFiles(join(root, VENDOR))
+    .map((file) => `${VENDOR}/${file}`)
+    .filter((file) => !current.has(file));
+}
