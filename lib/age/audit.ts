@@ -4,10 +4,11 @@ import { dirname, resolve } from 'node:path';
 import { MINUTE } from '../system/clock';
 import { realPath } from '../system/files';
 import { GitError, together } from '../system/git';
-import { workTree } from '../system/root';
+import { portablePath, workTree } from '../system/root';
 import type { Workspace } from '../system/workspace';
+import { Commits, changes } from './commits';
 import { inHours, limitOf } from './fact';
-import { History, sameParent } from './history';
+import { unignored } from './history';
 import type { Cue } from './transcript';
 
 /** From one change of the file to the last work commit before the next. */
@@ -33,21 +34,22 @@ export async function audit(workspace: Workspace, file: string, cues: Cue[]): Pr
   const path = realPath(resolve(workspace.root, file));
   const top = workTree(dirname(path));
   if (!top) throw new GitError('there is no git repository here');
-  const history = new History(workspace);
+  const commits = new Commits(workspace.gitSeconds);
+  const name = portablePath(top, path);
   const [touching, work] = await together([
-    history.log(top, path, '--full-history', 'HEAD'),
-    history.commitTimes(history.allBut(workspace.settings.ignore), 'HEAD'),
+    commits.log(top, '-c', '--full-history', 'HEAD', '--', `:(literal)${name}`),
+    commits.touching(workspace.root, 'HEAD', ...unignored(workspace)),
   ]);
-  const changes = touching.filter((commit) => commit.blobs.length > 0 && !sameParent(commit));
-  const oldest = changes.at(-1);
+  const edits = touching.filter((commit) => changes(commit, name));
+  const oldest = edits.at(-1);
   if (!oldest) throw new GitError('git has no history of it');
 
   const limit = limitOf(workspace, file);
-  const changed = new Set(changes.map(({ hash }) => hash));
+  const changed = new Set(edits.map(({ hash }) => hash));
   const gaps: Gap[] = [];
   let staleCommits = 0;
   // At one and the same time, a change comes before work.
-  const events = [...changes, ...work.filter(({ hash }) => !changed.has(hash))].sort((a, b) => a.time - b.time);
+  const events = [...edits, ...work.filter(({ hash }) => !changed.has(hash))].sort((a, b) => a.time - b.time);
   for (const { hash, time } of events) {
     if (changed.has(hash)) gaps.push({ from: time, to: time, commits: 0 });
     const gap = gaps.at(-1);
@@ -61,12 +63,12 @@ export async function audit(workspace: Workspace, file: string, cues: Cue[]): Pr
     (cue) => cue.hours >= limit && work.some(({ time }) => Math.abs(time - cue.time) <= WINDOW),
   );
   return {
-    gaps: gaps.filter(({ commits }) => commits > 0).sort((a, b) => b.to - b.from - (a.to - a.from)),
+    gaps: gaps.filter((gap) => gap.commits > 0).sort((a, b) => b.to - b.from - (a.to - a.from)),
     workCommits: work.length,
     staleCommits,
     staleCues: stale.length,
-    followed: stale.filter((cue) => changes.some(({ time }) => isWithin(time, cue.time))).length,
-    cutOff: await history.isCutOff(top, oldest),
+    followed: stale.filter((cue) => edits.some(({ time }) => isWithin(time, cue.time))).length,
+    cutOff: await commits.isCutOff(top, oldest),
   };
 }
 

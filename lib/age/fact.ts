@@ -51,12 +51,12 @@ async function measure(workspace: Workspace, intent?: string): Promise<Age[]> {
     isFile(resolve(root, file)),
   );
   const paths = files.map((file) => realPath(resolve(root, file)));
-  const history = workTree(root) ? new History(workspace) : undefined;
+  const history = files.length > 0 && workTree(root) ? new History(workspace, paths) : undefined;
 
   const ages = files.map(async (file, i): Promise<Age[]> => {
     const path = paths[i] as string;
     const modified = statSync(path).mtimeMs;
-    const change = (await history?.lastChange(path, paths)) ?? { time: modified };
+    const change = (await history?.lastChange(path)) ?? { time: modified };
     const hours = inHours(now - change.time);
     const due = Number(hours) >= limitOf(workspace, file);
     if (!due && file !== intent) return [];

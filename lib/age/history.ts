@@ -1,11 +1,12 @@
-// What git knows of a file's last change, and of the work since.
+// A file's last change, and the work since.
 
-import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt, realPath } from '../system/files';
-import { GitError, git, together } from '../system/git';
+import { together } from '../system/git';
 import { ACTIVE, ARCHIVE, portablePath, workTree } from '../system/root';
 import type { Workspace } from '../system/workspace';
+import { type Commit, Commits, changes, sameParent } from './commits';
 
 export interface Change {
   time: number;
@@ -15,150 +16,114 @@ export interface Change {
   cutOff?: boolean;
 }
 
-export interface Commit {
-  hash: string;
-  time: number;
-  parents: string[];
-  /** The file's contents in each parent, then in the commit itself. */
-  blobs: string[];
+/** Starting git costs more than its work does. One look at this many commits mostly answers every question. */
+const RECENT = 40;
+
+/** The names as paths from the root, with what their symlinks lead to. Those outside the root are dropped. */
+function pathsUnder(root: string, names: string[]): string[] {
+  const paths = names
+    .map((name) => resolve(root, name))
+    .flatMap((path) => [path, attempt(() => realPath(path)) ?? path]);
+  const relative = [...new Set(paths)].map((path) => portablePath(root, path) || '.');
+  return relative.filter((path) => !`${path}/`.startsWith('../') && !isAbsolute(path));
 }
 
-const LOG = '--no-color --no-renames --no-notes --no-ext-diff --no-relative --root --raw -c --no-abbrev'.split(' ');
+function excluding(paths: string[]): string[] {
+  return ['--', '.', ...paths.map((path) => `:(exclude,literal)${path}`)];
+}
+
+/** Pathspecs for everything under the root but `ignore`. */
+export function unignored({ root, settings }: Workspace): string[] {
+  return excluding(pathsUnder(realPath(root), settings.ignore));
+}
 
 export class History {
-  private readonly asked = new Map<string, Promise<string>>();
+  private readonly commits: Commits;
+  private readonly root: string;
+  private readonly top: string;
+  private readonly ignored: string[];
+  /** The files that record work, and so are no work themselves. */
+  private readonly records: string[];
+  private readonly recent: Promise<Commit[]>;
 
-  constructor(private readonly workspace: Workspace) {}
-
-  /** Watched files often share a question, such as the count of commits since one that changed them all. */
-  ask(folder: string, ...args: string[]): Promise<string> {
-    const key = JSON.stringify([folder, args]);
-    const answer = this.asked.get(key) ?? git(folder, args, this.workspace.gitSeconds).then(String);
-    this.asked.set(key, answer);
-    return answer;
+  /** `files` are the real paths of all that will be asked about, so that one process can hash them. */
+  constructor(
+    { root, settings, gitSeconds }: Workspace,
+    private readonly files: string[],
+  ) {
+    this.commits = new Commits(gitSeconds);
+    this.root = realPath(root);
+    this.top = workTree(this.root) ?? this.root;
+    this.ignored = pathsUnder(this.root, settings.ignore);
+    this.records = pathsUnder(this.root, [...new Set([...settings.watch.keys(), ACTIVE, ARCHIVE])]);
+    this.recent = this.straightRun();
   }
 
-  /** Like `ask`, for a question about HEAD, which has an empty answer before the first commit. */
-  private async askHistory(folder: string, ...args: string[]): Promise<string> {
-    try {
-      return await this.ask(folder, ...args);
-    } catch (error) {
-      const exitCode = (...check: string[]) =>
-        this.ask(folder, ...check).then(
-          () => 0,
-          (failure: GitError) => failure.exitCode,
-        );
-      const unborn =
-        error instanceof GitError &&
-        error.exitCode === 128 &&
-        (await exitCode('rev-parse', '-q', '--verify', 'HEAD')) === 1 &&
-        (await exitCode('symbolic-ref', '-q', 'HEAD')) === 0;
-      if (unborn) return '';
-      throw error;
-    }
+  /** The latest commits, as far back as they form one line with no merge. */
+  private async straightRun(): Promise<Commit[]> {
+    const options = [`-${RECENT}`, '--sparse', '--full-history', 'HEAD'];
+    const log = await this.commits.log(this.root, ...options, ...excluding(this.ignored));
+    const end = log.findIndex(
+      ({ hash, parents }, i) => parents.length > 1 || (i > 0 && log[i - 1]?.parents[0] !== hash),
+    );
+    return end < 0 ? log : log.slice(0, end);
   }
 
-  /** The commits that touch a file, newest first. */
-  async log(top: string, file: string, ...options: string[]): Promise<Commit[]> {
-    const path = `:(literal)${portablePath(top, file)}`;
-    const text = await this.askHistory(top, 'log', ...LOG, '--format=%x00%H %at %P', ...options, '--', path);
-    return text
-      .split('\0')
-      .slice(1)
-      .map((entry) => {
-        const [hash = '', seconds, ...parents] = entry.slice(0, entry.indexOf('\n')).trim().split(' ');
-        const blobs = /^:[^\t]*/m.exec(entry)?.[0].match(/[0-9a-f]{40,}/g) ?? [];
-        return { hash, time: Number(seconds) * 1000, parents, blobs };
-      });
-  }
-
-  /** `files` are real paths. They are all given at once, so that one process can hash them. */
-  async lastChange(file: string, files: string[]): Promise<Change> {
+  async lastChange(file: string): Promise<Change> {
     const top = workTree(dirname(file));
     const edited = { time: statSync(file).mtimeMs };
-    if (!top) return edited;
-    const group = files.filter((other) => workTree(dirname(other)) === top);
-    const [commit, hashes] = await together([this.lastCommit(top, file), this.ask(top, 'hash-object', '--', ...group)]);
-    const blob = commit?.blobs.at(-1);
-    if (!commit || !(blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob)))) {
-      return edited;
-    }
-    const cutOff = await this.isCutOff(top, commit);
-    return { time: commit.time, commit: top === workTree(this.workspace.root) ? commit.hash : undefined, cutOff };
+    const group = this.files.filter((other) => workTree(dirname(other)) === top);
+    const [recent, hashes] = await together([this.recent, top && this.commits.ask(top, 'hash-object', '--', ...group)]);
+    if (!top || !hashes) return edited;
+
+    const path = portablePath(top, file);
+    const commit = (top === this.top && recent.find((one) => changes(one, path))) || (await this.lastCommit(top, path));
+    const blob = commit?.changes.get(path)?.at(-1);
+    const committed = blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob));
+    if (!commit || !committed) return edited;
+    const cutOff = await this.commits.isCutOff(top, commit);
+    return { time: commit.time, commit: top === this.top ? commit.hash : undefined, cutOff };
   }
 
   /** Passes over commits that changed only the file's mode. */
-  private async lastCommit(top: string, file: string, from = 'HEAD'): Promise<Commit | undefined> {
-    const [commit] = await this.log(top, file, '-1', from);
-    const unchangedFrom = commit && sameParent(commit);
-    return unchangedFrom ? this.lastCommit(top, file, unchangedFrom) : commit;
+  private async lastCommit(top: string, path: string, from = 'HEAD'): Promise<Commit | undefined> {
+    const [commit] = await this.commits.log(top, '-1', '-c', from, '--', `:(literal)${path}`);
+    const unchangedFrom = commit && sameParent(commit, path);
+    return unchangedFrom ? this.lastCommit(top, path, unchangedFrom) : commit;
   }
 
   /** A file committed with CRLF is unchanged, although today's `autocrlf` would store it differently. */
   private async isVerbatim(top: string, file: string, blob: string | undefined): Promise<boolean> {
-    if (!readFileSync(file).includes('\r')) return false;
-    return (await this.ask(top, 'hash-object', '--no-filters', '--', file)).trim() === blob;
+    if (!blob || !readFileSync(file).includes('\r')) return false;
+    return (await this.commits.ask(top, 'hash-object', '--no-filters', '--', file)).trim() === blob;
   }
 
-  /** Whether the commit has parents that a shallow clone hides. */
-  async isCutOff(top: string, { hash, parents }: Commit): Promise<boolean> {
-    if (parents.length > 0) return false;
-    const dotGit = join(top, '.git');
-    if (statSync(dotGit).isDirectory() && !existsSync(join(dotGit, 'shallow'))) return false;
-    return /^tree \w+\nparent /.test(await this.ask(top, 'cat-file', 'commit', hash));
-  }
-
-  /** Pathspecs for all under the root but the given files and folders, and what their symlinks lead to. */
-  allBut(names: string[]): string[] {
-    const root = realPath(this.workspace.root);
-    const paths = names
-      .map((name) => resolve(root, name))
-      .flatMap((path) => [path, attempt(() => realPath(path)) ?? path]);
-    const inside = paths
-      .map((path) => portablePath(root, path))
-      .filter((path) => !/^\.\.(\/|$)/.test(path) && !isAbsolute(path));
-    return ['--', '.', ...new Set(inside.map((path) => `:(exclude,literal)${path || '.'}`))];
-  }
-
-  private workPaths(): string[] {
-    const { watch, ignore } = this.workspace.settings;
-    return this.allBut([...watch.keys(), ACTIVE, ARCHIVE, ...ignore]);
-  }
-
-  /** The author dates of the commits that change something in `paths`, merges aside. */
-  async commitTimes(paths: string[], ...range: string[]): Promise<{ hash: string; time: number }[]> {
-    const options = ['--no-merges', '--full-history', '--format=%at', '--encoding=UTF-8'];
-    const text = await this.askHistory(this.workspace.root, 'rev-list', ...options, ...range, ...paths);
-    return [...text.matchAll(/^commit (\w+)\n(\d+)/gm)].map(([, hash = '', seconds]) => ({
-      hash,
-      time: Number(seconds) * 1000,
-    }));
+  private get workPaths(): string[] {
+    return excluding([...this.ignored, ...this.records]);
   }
 
   async workCommitsSince({ commit, time }: Change): Promise<number> {
-    if (commit) return (await this.commitTimes(this.workPaths(), `${commit}..HEAD`)).length;
-    const recent = await this.commitTimes(
-      this.workPaths(),
-      `--max-age=${Math.max(0, Math.floor(time / 1000))}`,
-      'HEAD',
-    );
-    return recent.filter((work) => work.time > time).length;
+    if (!commit) {
+      const since = `--max-age=${Math.max(0, Math.floor(time / 1000))}`;
+      const later = await this.commits.touching(this.root, since, 'HEAD', ...this.workPaths);
+      return later.filter((work) => work.time > time).length;
+    }
+    const recent = await this.recent;
+    const at = recent.findIndex(({ hash }) => hash === commit);
+    if (at < 0) return this.commits.count(this.root, `${commit}..HEAD`, ...this.workPaths);
+    const records = this.records.map((path) => `${portablePath(this.top, join(this.root, path))}/`);
+    const isWork = (path: string) => !records.some((record) => `${path}/`.startsWith(record));
+    return recent.slice(0, at).filter((later) => [...later.changes.keys()].some(isWork)).length;
   }
 
   /** Whether work that is not committed was done at or after `time`. */
   async uncommittedWorkSince(time: number): Promise<boolean> {
-    const { root } = this.workspace;
     const options = ['--porcelain', '-z', '--no-branch', '--no-renames', '-uall', '--ignore-submodules=none'];
-    const entries = (await this.ask(root, 'status', ...options, ...this.workPaths())).split('\0').filter(Boolean);
-    return entries.some((entry) => {
+    const entries = (await this.commits.ask(this.root, 'status', ...options, ...this.workPaths)).split('\0');
+    return entries.filter(Boolean).some((entry) => {
       // A deletion, or a change in a submodule, has no time to go by. It counts.
-      const stats = attempt(() => lstatSync(join(workTree(root) ?? root, entry.slice(3))));
+      const stats = attempt(() => lstatSync(join(this.top, entry.slice(3))));
       return !stats || stats.isDirectory() || stats.mtimeMs >= time;
     });
   }
-}
-
-/** The parent in which the file had the same contents, if there is one. */
-export function sameParent({ parents, blobs }: Commit): string | undefined {
-  return parents.find((_, i) => blobs.length > 0 && blobs[i] === blobs.at(-1));
 }

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { HOSTS } from '../setup/hosts';
 import { type Reply, render, type Signal, toFailure } from '../signal';
 import { MINUTE, now } from '../system/clock';
-import { readEvent } from '../system/event';
 import { isFile } from '../system/files';
 import { ACTIVE, findRoot, workTree } from '../system/root';
 import { stampOf } from '../system/stamps';
+import { readEvent } from '../system/stdin';
 import type { Args } from './table';
 
 const LOOK_EVERY = 5 * MINUTE;
@@ -18,7 +18,7 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
 
 async function answer(name: string): Promise<string> {
   const host = HOSTS.get(name);
-  const event = host && (await readEvent());
+  const event = host && readEvent();
   // Cursor also runs the hooks in Claude Code's settings.
   if (!event || (name === 'claude' && 'cursor_version' in event)) return '';
   const eventName = String(event.hook_event_name);

@@ -1,8 +1,8 @@
-import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HOSTS } from '../setup/hosts';
 import { createOnly, planSetup } from '../setup/plan';
-import { obsoleteFiles, VENDOR } from '../setup/program';
+import { VENDOR } from '../setup/program';
 import { ok, type Signal } from '../signal';
 import { STARTER } from '../store';
 import { attempt, type Content, readIfPresent } from '../system/files';
@@ -32,15 +32,10 @@ export async function run({ words }: Args): Promise<Signal> {
     () => rewrite(changes, (contents: Content[]) => changes.map(({ step }, i) => step(contents[i], () => {}))),
   );
   const vendored = steps.has(`${VENDOR}/package.json`);
-  const obsolete = vendored ? obsoleteFiles(root, new Set(steps.keys())) : [];
-  for (const name of obsolete) rmSync(join(root, name));
-
-  const count = changes.length + obsolete.length;
-  return ok(`INIT:${count}`, [
+  return ok(`INIT:${changes.length}`, [
     ...changes.map(({ verb, name }) => `${verb} ${name}`),
-    ...obsolete.map((name) => `Removed ${name}`),
     ...skipped,
-    ...(count > 0 ? [`Commit these files${vendored ? `, ${VENDOR} included` : ''}.`] : []),
+    ...(changes.length > 0 ? [`Commit these files${vendored ? `, ${VENDOR} included` : ''}.`] : []),
     ...hosts.flatMap((host) => HOSTS.get(host)?.needs ?? []),
   ]);
 }

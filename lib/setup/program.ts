@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, isFile, realPath } from '../system/files';
+import { isFile, realPath } from '../system/files';
 import { HOME, portablePath, upwards, workTree } from '../system/root';
 import { readManifest } from '../system/settings';
 
@@ -17,30 +17,21 @@ export function programPath(root: string): string {
   return installed ? portablePath(root, installed) : `${VENDOR}/${ENTRY}`;
 }
 
-function builtFiles(home: string): string[] {
-  const names = attempt(() => readdirSync(join(home, 'dist'), { recursive: true, encoding: 'utf8' }), 'ENOENT') ?? [];
-  return names
-    .filter((name) => name.endsWith('.js'))
-    .map((name) => `dist/${name.replaceAll('\\', '/')}`)
-    .sort();
-}
-
 /** The rule is left out: Cursor would load it as a second one. */
 export function vendoredFiles(): Map<string, Buffer> {
   const { name, version } = readManifest(HOME);
   const files: [string, Buffer][] = [
-    ...[ENTRY, ...builtFiles(HOME)].map((file): [string, Buffer] => [file, readFileSync(join(HOME, file))]),
+    ...[
+      ENTRY,
+      ...readdirSync(join(HOME, 'dist'))
+        .filter((file) => file.endsWith('.js'))
+        .sort()
+        .map((file) => `dist/${file}`),
+    ].map((file): [string, Buffer] => [file, readFileSync(join(HOME, file))]),
     // Its own `type` keeps it CommonJS inside a project of ES modules.
     ['package.json', Buffer.from(`${JSON.stringify({ name, version, private: true, type: 'commonjs' }, null, 2)}\n`)],
     ['.gitignore', Buffer.from('# Many projects ignore bin and dist. This copy is to be committed whole.\n!*\n')],
     ['.gitattributes', Buffer.from('* text eol=lf linguist-vendored\n')],
   ];
   return new Map(files.map(([file, bytes]) => [`${VENDOR}/${file}`, bytes]));
-}
-
-/** Built files of an earlier version that this one no longer has. */
-export function obsoleteFiles(root: string, current: Set<string>): string[] {
-  return builtFiles(join(root, VENDOR))
-    .map((file) => `${VENDOR}/${file}`)
-    .filter((file) => !current.has(file));
 }

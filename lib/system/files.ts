@@ -1,6 +1,6 @@
 // Reading files that may be absent.
 
-import * as fs from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../signal';
 
@@ -19,26 +19,26 @@ export function attempt<T>(action: () => T, ...codes: string[]): T | undefined {
 }
 
 export function isFile(path: string): boolean {
-  return attempt(() => fs.statSync(path), 'ENOENT', 'ENOTDIR')?.isFile() ?? false;
+  return attempt(() => statSync(path), 'ENOENT', 'ENOTDIR')?.isFile() ?? false;
 }
 
 export function readIfPresent(path: string): Content {
   // Non-blocking, so that a named pipe in the file's place cannot hang us.
-  const fd = attempt(() => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK), 'ENOENT');
+  const fd = attempt(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), 'ENOENT');
   if (fd === undefined) return undefined;
   try {
-    return fs.readFileSync(fd);
+    return readFileSync(fd);
   } catch (error) {
     throw Object.assign(error as Error, { message: `${(error as Error).message} '${path}'` });
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
 }
 
 /** The file behind any symlinks, also where it does not exist yet. */
 export function realPath(path: string): string {
-  const real = attempt(() => fs.realpathSync.native(path), 'ENOENT');
+  const real = attempt(() => realpathSync.native(path), 'ENOENT');
   if (real) return real;
-  const link = attempt(() => fs.readlinkSync(path), 'ENOENT', 'EINVAL');
+  const link = attempt(() => readlinkSync(path), 'ENOENT', 'EINVAL');
   return link ? realPath(resolve(dirname(path), link)) : join(realPath(dirname(path)), basename(path));
 }

@@ -21,7 +21,13 @@ export class GitError extends Error {
 const INHERITED =
   /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|(SHALLOW|GRAFT)_FILE|\w+_PATHSPECS|TRACE\w*)$/;
 
-const CONFIG = ['core.fsmonitor=false', 'log.follow=false', 'log.showSignature=false', 'i18n.logOutputEncoding=UTF-8'];
+const CONFIG = [
+  'diff.ignoreSubmodules=none',
+  'core.fsmonitor=false',
+  'log.follow=false',
+  'log.showSignature=false',
+  'i18n.logOutputEncoding=UTF-8',
+];
 
 let environment: NodeJS.ProcessEnv | undefined;
 let firstCall: number | undefined;

@@ -7,7 +7,7 @@
 // - A writer's temporary file lives inside its claim. Once the claim is gone, it cannot replace the file any more.
 // - Git stages no empty folder and nothing under a folder named `.git`, which is where the temporary file goes.
 
-import * as fs from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../signal';
@@ -28,7 +28,7 @@ export interface Lock {
 
 /** Names the set of processes within which our pids have a meaning. */
 function pidSpace(): string {
-  return `${hostname()}${attempt(() => fs.readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
+  return `${hostname()}${attempt(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
 }
 
 export function acquire(file: string, patience: number): Lock {
@@ -44,7 +44,7 @@ export function acquire(file: string, patience: number): Lock {
     if (!firstSeen.has(claim)) firstSeen.set(claim, elapsed());
     const waited = elapsed() - (firstSeen.get(claim) ?? 0);
     if (itsSpace === space ? !isAlive(Number(pid), itsStart) : waited >= STRANGER_PATIENCE) {
-      attempt(() => fs.rmSync(join(folder, claim), { recursive: true, force: true }), 'ENOTEMPTY');
+      attempt(() => rmSync(join(folder, claim), { recursive: true, force: true }), 'ENOTEMPTY');
     } else if (waited >= patience) {
       throw new Failure(
         'LOCKED',
@@ -55,16 +55,16 @@ export function acquire(file: string, patience: number): Lock {
   }
 
   for (let round = 0, refusals = 0; ; round++) {
-    const claims = () => (fs.existsSync(folder) && attempt(() => fs.readdirSync(folder), 'ENOENT')) || [];
+    const claims = () => (existsSync(folder) && attempt(() => readdirSync(folder), 'ENOENT')) || [];
     const others = claims();
     for (const other of others) examine(other);
     if (others.length === 0) {
       const claim = join(folder, [process.pid, started, space, Math.floor(elapsed() * 1000)].join('-'));
       const lock = lockAt(file, claim);
       try {
-        attempt(() => fs.mkdirSync(folder), 'EEXIST');
+        attempt(() => mkdirSync(folder), 'EEXIST');
         // The folder may have just been removed by its last user, or be another user's for a moment.
-        attempt(() => fs.mkdirSync(claim), ...(refusals++ < 50 ? ['ENOENT', 'EACCES', 'EPERM'] : ['ENOENT']));
+        attempt(() => mkdirSync(claim), ...(refusals++ < 50 ? ['ENOENT', 'EACCES', 'EPERM'] : ['ENOENT']));
         if (claims().join() === basename(claim)) return lock;
       } catch (error) {
         lock.release();
@@ -82,14 +82,14 @@ function lockAt(file: string, claim: string): Lock {
   return {
     file,
     temporary() {
-      fs.mkdirSync(hidden);
+      mkdirSync(hidden);
       return temporary;
     },
-    held: () => fs.existsSync(claim),
+    held: () => existsSync(claim),
     release() {
-      if (fs.existsSync(temporary)) attempt(() => fs.unlinkSync(temporary));
+      if (existsSync(temporary)) attempt(() => unlinkSync(temporary));
       // The lock's folder stays if another writer has a claim in it. That writer removes it in turn.
-      for (const folder of [hidden, claim, dirname(claim)]) attempt(() => fs.rmdirSync(folder));
+      for (const folder of [hidden, claim, dirname(claim)]) attempt(() => rmdirSync(folder));
     },
   };
 }

@@ -8,7 +8,18 @@
 //   5. rename each into place, in the caller's order, and flush its folder.
 // A reader, or a crash, therefore meets the old file or the new one.
 
-import * as fs from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  openSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, systemCode } from '../signal';
 import { elapsed, sleep } from './clock';
@@ -65,21 +76,21 @@ function replace(locks: Lock[], before: Content[], after: Content[]): boolean {
 }
 
 function stage(lock: Lock, bytes: Buffer): string {
-  const old = fs.statSync(lock.file, { throwIfNoEntry: false });
-  if (old) fs.accessSync(lock.file, fs.constants.W_OK); // A rename alone would replace a read-only file.
+  const old = statSync(lock.file, { throwIfNoEntry: false });
+  if (old) accessSync(lock.file, constants.W_OK); // A rename alone would replace a read-only file.
   const temporary = lock.temporary();
-  const fd = fs.openSync(temporary, 'wx', old?.mode);
+  const fd = openSync(temporary, 'wx', old?.mode);
   try {
-    fs.writeFileSync(fd, bytes);
+    writeFileSync(fd, bytes);
     if (old) {
       // The group first: any member may keep that, while only root may keep the owner.
-      attempt(() => fs.fchownSync(fd, -1, old.gid));
-      attempt(() => fs.fchownSync(fd, old.uid, -1));
-      attempt(() => fs.fchmodSync(fd, old.mode));
+      attempt(() => fchownSync(fd, -1, old.gid));
+      attempt(() => fchownSync(fd, old.uid, -1));
+      attempt(() => fchmodSync(fd, old.mode));
     }
-    fs.fsyncSync(fd);
+    fsyncSync(fd);
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
   return temporary;
 }
@@ -87,16 +98,16 @@ function stage(lock: Lock, bytes: Buffer): string {
 function rename(from: string, to: string): void {
   // Windows refuses while a reader or a virus scanner has the file open.
   for (let tries = process.platform === 'win32' ? 50 : 0; tries > 0; tries--) {
-    if (attempt(() => fs.renameSync(from, to) ?? true, 'EPERM', 'EACCES', 'EBUSY')) return;
+    if (attempt(() => renameSync(from, to) ?? true, 'EPERM', 'EACCES', 'EBUSY')) return;
     sleep(20);
   }
-  fs.renameSync(from, to);
+  renameSync(from, to);
 }
 
 /** Windows and some file systems cannot flush a folder. The file is in place by now, so that is no failure. */
 function flushFolder(folder: string): void {
-  const fd = attempt(() => fs.openSync(folder, 'r'));
+  const fd = attempt(() => openSync(folder, 'r'));
   if (fd === undefined) return;
-  attempt(() => fs.fsyncSync(fd));
-  fs.closeSync(fd);
+  attempt(() => fsyncSync(fd));
+  closeSync(fd);
 }

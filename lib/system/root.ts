@@ -9,8 +9,8 @@ export const ARCHIVE = 'archive.md';
 export const INTENT = 'INTENT.md';
 export const RULE = '.cursor/rules/tasks.mdc';
 
-/** The folder of this program, which holds bin/ and dist/. */
-export const HOME = join(__dirname, '..', '..');
+/** The folder of this program, which runs as dist/main.js. */
+export const HOME = dirname(__dirname);
 
 /** A folder and those above it, nearest first, up to the top of the git work tree. */
 export function upwards(folder: string): string[] {

@@ -56,6 +56,7 @@ function readHead({ kind, content }: Shape) {
 /** The task that starts at a line, if one does. Whether it stands where a task may is for the caller to judge. */
 export function readBlock(shapes: Shape[], start: number): Block | undefined {
   const first = shapeAt(shapes, start);
+  if (first.kind !== 'bullet' && first.kind !== 'heading') return undefined;
   const { box, text, label } = readHead(first);
   if (!label && (first.kind !== 'bullet' || (!box && (first.indent > DEEPEST || readFieldLabel(text))))) return;
   const { end, fields, secondStatus } = readBody(shapes, start);
@@ -128,7 +129,7 @@ function readBody(shapes: Shape[], start: number): Pick<Block, 'end' | 'fields' 
 /** Whether a line still belongs to the task whose first line has that shape. */
 function continues(shapes: Shape[], at: number, first: Shape): boolean {
   const shape = shapeAt(shapes, at);
-  if (shape.kind === 'inside') return true;
+  if (shape.kind === 'inside' || shape.kind === 'known') return shape.kind === 'inside';
   if (first.kind === 'bullet' && shape.indent <= first.indent) return false;
   if (shape.kind === 'hidden') return !readCounter(shape.content);
   const { box, label } = readHead(shape);

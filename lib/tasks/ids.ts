@@ -54,6 +54,11 @@ export class Numbers {
     if (task >= this.nextTask(project)) this.tasks.set(project, task + 1);
   }
 
+  seeId(id: string): void {
+    const dash = id.indexOf('-');
+    this.see(+id.slice(1, dash), +id.slice(dash + 2));
+  }
+
   seeCounter({ project, task }: Counter): void {
     if (task === undefined) this.see(project - 1);
     else this.see(project, task - 1);

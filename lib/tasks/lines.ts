@@ -21,11 +21,12 @@ export function encodingOf(bytes: Buffer | undefined): Encoding {
   return marked.find((name) => BOMS[name].every((byte, i) => bytes?.[i] === byte)) ?? 'plain';
 }
 
-export function split(text: string): Line[] {
-  const lines: Line[] = [];
-  const parts = text.split(text.includes('\r') ? /(\r\n|\r|\n)/ : /(\n)/);
-  for (let i = 0; i < parts.length; i += 2) lines.push({ text: parts[i] ?? '', end: parts[i + 1] ?? '' });
-  if (parts.at(-1) === '') lines.pop();
+export function split(whole: string): Line[] {
+  const ends = whole.includes('\r') ? whole.match(/\r\n?|\n/g) : undefined;
+  const texts = whole.split(ends ? /\r\n?|\n/ : '\n');
+  const last = texts.pop();
+  const lines = texts.map((text, i) => ({ text, end: ends?.[i] ?? '\n' }));
+  if (last) lines.push({ text: last, end: '' });
   return lines;
 }
 
@@ -53,7 +54,7 @@ export function encode(lines: Line[], encoding: Encoding): Buffer {
   const chunks: Buffer[] = [];
   let pending = '';
   let eol = lines.find((line) => line.end)?.end ?? '\n';
-  for (const [i, { text, end, bytes }] of lines.entries()) {
+  lines.forEach(({ text, end, bytes }, i) => {
     if (bytes && !wide) {
       chunks.push(Buffer.from(pending), bytes);
       pending = '';
@@ -62,7 +63,7 @@ export function encode(lines: Line[], encoding: Encoding): Buffer {
     }
     eol = end || eol;
     if (end !== '' || i < lines.length - 1) pending += eol;
-  }
+  });
   const rest = Buffer.from(pending, wide ? 'utf16le' : 'utf8');
   return Buffer.concat([Buffer.from(BOMS[encoding]), ...chunks, encoding === 'utf16be' ? rest.swap16() : rest]);
 }
@@ -99,23 +100,25 @@ export interface Splice {
 
 /** Applies splices whose positions all refer to the given lines. */
 export function splice(lines: Line[], splices: Splice[]): Line[] {
-  const result: Line[] = [];
+  const parts: Line[][] = [];
   let next = 0;
   let seam = false;
-  const add = (line: Line) => {
-    if (seam && !isBlank(line) && !isBlank(result.at(-1))) result.push({ text: '' });
+  const add = (part: Line[]) => {
+    if (part.length === 0) return;
+    if (seam && !isBlank(part[0]) && !isBlank(parts.at(-1)?.at(-1))) parts.push([{ text: '' }]);
     seam = false;
-    result.push(line);
+    parts.push(part);
   };
   for (const { at, remove, insert, apart } of splices.toSorted((a, b) => a.at - b.at || a.remove - b.remove)) {
-    lines.slice(next, at).forEach(add);
+    add(lines.slice(next, at));
     if (apart) seam = true;
-    insert.forEach(add);
+    add(insert);
     if (apart) seam = true;
     next = Math.max(next, at + remove);
   }
-  lines.slice(next).forEach(add);
-  return result;
+  add(lines.slice(next));
+  // `concat` copies whole arrays, where `flat` goes line by line. It cannot take very many at once.
+  return parts.length < 1000 ? ([] as Line[]).concat(...parts) : parts.flat();
 }
 
 /** The position after the last line before `end` that is not blank. */

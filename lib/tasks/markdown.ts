@@ -5,8 +5,8 @@ import { Failure } from '../signal';
 import { isBlank, type Line, textAt } from './lines';
 
 export interface Shape {
-  /** `hidden` opens a fence, a comment or front matter, and `inside` is the rest of it. */
-  kind: 'blank' | 'text' | 'bullet' | 'heading' | 'hidden' | 'inside';
+  /** `hidden` opens a fence, a comment or front matter, and `inside` is the rest of it. See `outline` for `known`. */
+  kind: 'blank' | 'text' | 'bullet' | 'heading' | 'hidden' | 'inside' | 'known';
   /** In columns. */
   indent: number;
   /** A heading's level, else 0. */
@@ -19,6 +19,7 @@ export interface Shape {
 
 const BLANK: Shape = { kind: 'blank', indent: 0, level: 0, content: '', offset: 0 };
 const INSIDE: Shape = { ...BLANK, kind: 'inside' };
+const KNOWN: Shape = { ...BLANK, kind: 'known' };
 
 const LEAD = /^(\s*)(?:([-*+]|\d{1,9}[.)]|#{1,6})(?:\s+|$))?/;
 const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
@@ -58,7 +59,7 @@ export function firstConflict(lines: Line[]): number {
   return lines.findIndex((line) => CONFLICT.test(line.text));
 }
 
-export function conflictAt(at: number, name: string): Failure {
+function conflictAt(at: number, name: string): Failure {
   return new Failure(
     `CONFLICT:${at + 1}`,
     `${name} has git conflict markers from line ${at + 1}.`,
@@ -82,7 +83,7 @@ function opening({ kind, content, offset, indent }: Shape): [string, (text: stri
   if (kind === 'text' && content.startsWith('<!--')) {
     return ['comment', (text) => text.lastIndexOf('-->') > text.lastIndexOf('<!--')];
   }
-  const fence = kind !== 'heading' && FENCE.exec(content)?.[0];
+  const fence = kind !== 'heading' && '`~'.includes(content.charAt(0)) && FENCE.exec(content)?.[0];
   if (!fence) return undefined;
   const closes = (text: string) =>
     /^(?:`+|~+)$/.test(text.trim()) &&
@@ -91,21 +92,30 @@ function opening({ kind, content, offset, indent }: Shape): [string, (text: stri
   return ['fence', closes];
 }
 
-/** One shape per line. Refuses a file whose lines cannot be told apart safely. */
-export function outline(lines: Line[], name: string): Shape[] {
-  const nul = lines.findIndex((line) => line.text.includes('\0'));
-  if (nul >= 0) throw unreadable(nul, name, 'it holds NUL bytes', 'Save it as UTF-8, or restore it from git');
-  const shapes: Shape[] = [];
+/**
+ * One shape per line. Refuses a file whose lines cannot be told apart safely.
+ * `known` is asked at each visible line that starts with a dash, and returns how many lines it has read from there.
+ */
+export function outline(lines: Line[], name: string, known = (_at: number) => 0): Shape[] {
+  const shapes = new Array<Shape>(lines.length).fill(BLANK);
   const front = frontMatter(lines);
-  for (let at = 0; at < lines.length; at++) {
-    const text = textAt(lines, at);
-    const shape = shapeOf(text);
-    // Most lines start with a letter or a digit, and such a line opens nothing.
-    const plain = at >= front && !/^[<>`~]/.test(shape.content);
-    if (!plain && CONFLICT.test(text)) throw conflictAt(at, name);
-    const last = plain ? undefined : at < front ? front - 1 : lastHidden(lines, at, shape, name);
-    shapes.push(last === undefined ? shape : { ...shape, kind: 'hidden' });
-    for (; at < (last ?? at); at++) shapes.push(INSIDE);
+  for (let at = 0, last = -1; at < lines.length; at++) {
+    const { text } = lines[at] as Line;
+    if (text === '' && at > last) continue;
+    const count = text[0] === '-' && at > last && at >= front ? known(at) : 0;
+    if (count > 0) {
+      shapes.fill(KNOWN, at, at + count);
+      at += count - 1;
+    } else if (text.includes('\0')) {
+      throw unreadable(at, name, 'it holds NUL bytes', 'Save it as UTF-8, or restore it from git');
+    } else if (at <= last) {
+      shapes[at] = INSIDE;
+    } else {
+      if ('<>'.includes(text.charAt(0)) && CONFLICT.test(text)) throw conflictAt(at, name);
+      const shape = shapeOf(text);
+      last = at < front ? front - 1 : (lastHidden(lines, at, shape, name) ?? last);
+      shapes[at] = at <= last ? { ...shape, kind: 'hidden' } : shape;
+    }
   }
   return shapes;
 }

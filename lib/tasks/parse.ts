@@ -5,6 +5,7 @@ import { type Block, readBlock } from './block';
 import { type Counter, Numbers, numbersOf, readCounter } from './ids';
 import { type Line, textAt } from './lines';
 import { outline, type Shape, shapeAt, unreadable } from './markdown';
+import { readPlainBlock } from './plain';
 import { folded, readCurrentLabel, readFieldLabel, readIdLabel, readProjectLabel } from './syntax';
 
 export const DEFAULT_PROJECT = 'default';
@@ -44,28 +45,32 @@ export interface Board {
   numbers: Numbers;
 }
 
+/** A task that is yet to be given its project. */
+type Found = Block & Partial<Task>;
+
 export function parse(lines: Line[], name = 'active.md'): Board {
-  const shapes = outline(lines, name);
+  const plain = new Map<number, Block>();
+  const shapes = outline(lines, name, (at) => {
+    const block = readPlainBlock(lines, at);
+    if (block) plain.set(at, block);
+    return block ? block.end - at : 0;
+  });
   const { sections, counters } = readSections(shapes);
   const numbers = new Numbers();
   const board: Board = { lines, shapes, projects: [], sections, tasks: [], current: undefined, counters, numbers };
-  const placed: [Block, Section | undefined][] = [];
+  const found: Found[] = [];
 
   for (let at = 0, index = 0; at < lines.length; at++) {
-    const shape = shapeAt(shapes, at);
+    const shape = shapes[at] as Shape;
     if (shape.kind === 'blank') continue;
     while (at >= (sections[index]?.end ?? lines.length)) index++;
     const section = at >= (sections[index]?.start ?? lines.length) ? sections[index] : undefined;
-    const block = shape.kind === 'bullet' || shape.kind === 'heading' ? readBlock(shapes, at) : undefined;
+    const block: Found | undefined = plain.get(at) ?? readBlock(shapes, at);
     if (block && (section || (block.id && block.fields.status))) {
-      // No task runs on into the next project, however its heading is indented.
-      block.end = Math.min(block.end, sections[section ? index + 1 : index]?.start ?? block.end);
-      if (block.secondStatus !== undefined) {
-        const cause = `a second Status line in the task at line ${at + 1}`;
-        throw unreadable(block.secondStatus, name, cause, 'Put its title back above it, or delete it');
-      }
-      placed.push([block, section]);
-      seeBlock(board, block);
+      if (block.id) numbers.seeId(block.id);
+      if (shape.kind !== 'known') settle(board, block, sections[section ? index + 1 : index], name);
+      block.section = section;
+      found.push(block);
       at = block.end - 1;
     } else if (!(shape.kind === 'hidden' && readCounter(shape.content))) {
       const current = shape.kind === 'text' && readCurrentLabel(shape.content);
@@ -74,10 +79,10 @@ export function parse(lines: Line[], name = 'active.md'): Board {
     }
   }
 
-  nameImplicitSection(board, placed);
+  nameImplicitSection(board, found);
   for (const counter of counters) numbers.seeCounter(counter);
   for (const section of sections) numbers.see(section.number);
-  groupByProject(board, placed);
+  groupByProject(board, found);
   return board;
 }
 
@@ -91,14 +96,17 @@ export function parseIfReadable(lines: Line[]): Board {
   }
 }
 
-/** An id anywhere counts as taken, even in a comment. Titles and notes are users' text, which moves no counter. */
-function seeBlock({ lines, numbers }: Board, { id, start, end, fields }: Block): void {
-  if (id) numbers.see(...numbersOf(id));
-  for (let at = start + 1; at < end; at++) {
-    const text = textAt(lines, at);
-    const known = at === fields.status?.at || at === fields.note?.at || (id && text.endsWith(`Z as ${id}`));
-    if (!known) numbers.seeText(text);
+/** Checks a block that a person may have edited, and takes note of the ids in it. */
+function settle({ lines, numbers }: Board, block: Block, next: Section | undefined, name: string): void {
+  const { start, fields, secondStatus } = block;
+  // No task runs on into the next project, however its heading is indented.
+  block.end = Math.min(block.end, next?.start ?? block.end);
+  if (secondStatus !== undefined) {
+    const cause = `a second Status line in the task at line ${start + 1}`;
+    throw unreadable(secondStatus, name, cause, 'Put its title back above it, or delete it');
   }
+  // An id anywhere counts as taken, even in a comment. Titles and notes are users' text, which moves no counter.
+  for (let at = start + 1; at < block.end; at++) if (at !== fields.note?.at) numbers.seeText(textAt(lines, at));
 }
 
 /** The heading that starts at a line, in either of Markdown's two forms. */
@@ -120,20 +128,21 @@ function readSections(shapes: Shape[]): Pick<Board, 'sections' | 'counters'> {
   const sections: Section[] = [];
   const counters: Board['counters'] = [];
   let openLevel = 0;
-  shapes.forEach(({ kind, content }, at) => {
-    if (kind === 'bullet' || kind === 'blank') return;
+  for (let at = 0; at < shapes.length; at++) {
+    const { kind, content } = shapes[at] as Shape;
+    if (kind === 'known' || kind === 'blank') continue;
     const counter = kind === 'hidden' && readCounter(content);
     if (counter) counters.push({ ...counter, at });
     const heading = headingAt(shapes, at);
     const label = heading && readProjectLabel(heading.text);
-    if (!heading || (!label && heading.level > openLevel)) return;
+    if (!heading || (!label && heading.level > openLevel)) continue;
     const open = sections.at(-1);
     if (open && openLevel) open.end = at;
     openLevel = label ? heading.level : 0;
-    if (!label) return;
+    if (!label) continue;
     const number = Number(label.label.slice(1));
     sections.push({ number, name: label.value || `P${number}`, start: at, body: heading.body, end: shapes.length });
-  });
+  }
 
   // The text above the first heading is a section if there is no heading, or if it holds a project's own comment.
   const end = sections[0]?.start ?? shapes.length;
@@ -146,18 +155,18 @@ function readSections(shapes: Shape[]): Pick<Board, 'sections' | 'counters'> {
 }
 
 /** A file with no heading and no comment of a project is P1, unless P1 came and went. With no task it has no project. */
-function nameImplicitSection(board: Board, placed: [Block, Section | undefined][]): void {
+function nameImplicitSection(board: Board, found: Found[]): void {
   const [section] = board.sections;
   if (!section || section.body > 0 || section.number > 0) return;
-  if (placed.length === 0) board.sections.length = 0;
-  else section.number = placed.some(([{ id }]) => id?.startsWith('P1-')) ? 1 : firstProjectNumber(board);
+  if (found.length === 0) board.sections.length = 0;
+  else section.number = found.some(({ id }) => id?.startsWith('P1-')) ? 1 : firstProjectNumber(board);
 }
 
 export function firstProjectNumber({ counters }: Board): number {
   return counters.reduce((most, { project }) => Math.max(most, project), 1);
 }
 
-function groupByProject(board: Board, placed: [Block, Section | undefined][]): void {
+function groupByProject(board: Board, found: Found[]): void {
   const byName = new Map<string, Project>();
   const byNumber = new Map<number, Project>();
   const register = (number: number, name: string): Project => {
@@ -168,14 +177,14 @@ function groupByProject(board: Board, placed: [Block, Section | undefined][]): v
   };
   const bySection = new Map(board.sections.map((section) => [section, register(section.number, section.name)]));
   for (const [section, project] of bySection) project.sections.push(section);
-  for (const [block, section] of placed) {
-    const number = section ? section.number : numbersOf(block.id ?? '')[0];
-    const project =
-      (section ? bySection.get(section) : byNumber.get(number)) ??
-      register(number, number === 1 ? DEFAULT_PROJECT : `P${number}`);
-    const task = Object.assign(block, { project, section });
-    project.tasks.push(task);
-    board.tasks.push(task);
-  }
+  const ofId = (id = '') => {
+    const [number] = numbersOf(id);
+    return byNumber.get(number) ?? register(number, number === 1 ? DEFAULT_PROJECT : `P${number}`);
+  };
+  board.tasks = found.map((task) => {
+    task.project = (task.section && bySection.get(task.section)) ?? ofId(task.id);
+    task.project.tasks.push(task as Task);
+    return task as Task;
+  });
   board.projects = [...byName.values()];
 }
