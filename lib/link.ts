@@ -5,11 +5,13 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
+const DIST = join(__dirname, '..');
+
 /** Each file takes these modules and all that they import. What is left goes in rest.js. */
 const FILES = {
-  main: ['main', 'commands/hook'],
-  read: ['store', 'system/workspace', 'system/processes', 'tasks/queue'],
-  write: ['commands/add', 'commands/note', 'commands/switch', 'tasks/edit', 'system/rewrite'],
+  main: ['main', 'system/root', 'system/files', 'system/stdin'],
+  hook: ['commands/hook'],
+  edit: ['commands/add', 'commands/note', 'commands/switch', 'tasks/edit', 'system/rewrite'],
   report: ['commands/list', 'commands/age', 'commands/complete'],
 };
 
@@ -26,10 +28,11 @@ function load(name) {
 module.exports = load('main');
 `;
 
-/** With each import going through `load`. */
+/** Without the compiler's boilerplate, and with each import going through `load`. */
 function codeOf(name: string): string {
   return readFileSync(join(__dirname, `${name}.js`), 'utf8')
-    .replace(/^"use strict";\n|^Object\.defineProperty\(exports, "__esModule".*\n/gm, '')
+    .replace(/^"use strict";\n|^Object\.defineProperty\(exports, "__esModule".*\n|^exports\..* = void 0;\n/gm, '')
+    .replace(/\(0, (\w+\.\w+)\)\(/g, '$1(')
     .replace(/^(?: {4})+/gm, (indent) => '\t'.repeat(indent.length / 4))
     .replace(
       /require\((["'`])(\..*?)\1\)/g,
@@ -52,6 +55,7 @@ function assign(name: string, file: string): void {
 for (const [file, entries] of Object.entries({ ...FILES, rest: names })) {
   for (const name of entries) assign(name, file);
 }
+for (const old of readdirSync(DIST)) if (old.endsWith('.js')) rmSync(join(DIST, old));
 for (const file of new Set(Object.values(fileOf))) {
   const own = names.filter((name) => fileOf[name] === file);
   const modules = `{\n${own.map((name) => `'${name}': function (exports, load) {\n${codeOf(name)}},\n`).join('')}}`;
@@ -59,6 +63,6 @@ for (const file of new Set(Object.values(fileOf))) {
     file === 'main'
       ? `const files = ${JSON.stringify(fileOf)};\nconst modules = ${modules};${LOADER}`
       : `module.exports = ${modules};\n`;
-  writeFileSync(join(__dirname, '..', `${file}.js`), `'use strict';\n${code}`);
+  writeFileSync(join(DIST, `${file}.js`), `'use strict';\n${code}`);
 }
 rmSync(__dirname, { recursive: true });

@@ -6,6 +6,7 @@ import { Failure, type Reply, render, systemCode, toFailure } from './signal';
 import { sleep } from './system/clock';
 
 export async function main(argv: string[]): Promise<void> {
+  Error.stackTraceLimit = 0; // No stack is ever printed, and each costs time to take.
   let reply: Reply;
   try {
     reply = await dispatch(argv);

@@ -23,6 +23,7 @@ export function isFile(path: string): boolean {
 }
 
 export function readIfPresent(path: string): Content {
+  if (!statSync(path, { throwIfNoEntry: false })) return undefined; // Far cheaper than an exception.
   // Non-blocking, so that a named pipe in the file's place cannot hang us.
   const fd = attempt(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), 'ENOENT');
   if (fd === undefined) return undefined;

@@ -14,11 +14,12 @@ import {
   constants,
   fchmodSync,
   fchownSync,
+  fstatSync,
   fsyncSync,
   openSync,
   renameSync,
   statSync,
-  writeFileSync,
+  writeSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, systemCode } from '../signal';
@@ -81,8 +82,9 @@ function stage(lock: Lock, bytes: Buffer): string {
   const temporary = lock.temporary();
   const fd = openSync(temporary, 'wx', old?.mode);
   try {
-    writeFileSync(fd, bytes);
-    if (old) {
+    for (let written = 0; written < bytes.length; ) written += writeSync(fd, bytes, written);
+    const made = fstatSync(fd);
+    if (old && (old.uid !== made.uid || old.gid !== made.gid || old.mode !== made.mode)) {
       // The group first: any member may keep that, while only root may keep the owner.
       attempt(() => fchownSync(fd, -1, old.gid));
       attempt(() => fchownSync(fd, old.uid, -1));

@@ -32,14 +32,10 @@ export interface Block {
   box: string | undefined;
   start: number;
   end: number;
-  fields: Record<Field, FieldLine | undefined>;
+  /** The position of each field's line. */
+  fields: Record<Field, number | undefined>;
   /** A second Status line, which shows that a title has gone from above it. */
   secondStatus: number | undefined;
-}
-
-interface FieldLine {
-  at: number;
-  value: string;
 }
 
 const STATUS = { todo: 'TODO', completed: 'COMPLETED', cancelled: 'CANCELLED' };
@@ -66,10 +62,9 @@ export function readBlock(shapes: Shape[], start: number): Block | undefined {
 
   const title = named ? named.value : text.replace(/^:\s/, '').trim();
   const struck = struckText(title);
-  const typed = fields.status?.value ?? '';
+  const read = (at = -1) => readFieldLabel(shapeAt(shapes, at).content)?.value ?? '';
+  const [typed, note, dates] = [read(fields.status), read(fields.note), read(fields.dates)];
   const state = stateOf(statusState(typed), boxState(box?.mark ?? ''), named?.struck || struck !== undefined);
-  const note = fields.note?.value ?? '';
-  const dates = fields.dates?.value ?? '';
   const waiting = (state === 'todo' || state === 'other') && isWaiting(note);
   return {
     id: named && normalId(named.label),
@@ -116,7 +111,7 @@ function readBody(shapes: Shape[], start: number): Pick<Block, 'end' | 'fields' 
 
     const nested = parent && shape.indent > parent.indent + 1 && !(parentIsField && missing && shape.kind === 'bullet');
     if (nested) continue;
-    if (label && field && missing) fields[field] = { at, value: label.value };
+    if (missing) fields[field] = at;
     else if (field === 'status') secondStatus ??= at;
     if (shape.kind === 'bullet') {
       parent = shape;
@@ -152,6 +147,6 @@ function pastLooseText(shapes: Shape[], end: number): number {
 
 /** The positions of a task's lines other than its first line and its fields. */
 export function extraLines({ start, end, fields }: Block): number[] {
-  const own = Object.values(fields).map((field) => field?.at);
+  const own = Object.values(fields);
   return Array.from({ length: end - start - 1 }, (_, i) => start + 1 + i).filter((at) => !own.includes(at));
 }

@@ -49,10 +49,10 @@ export interface Board {
 type Found = Block & Partial<Task>;
 
 export function parse(lines: Line[], name = 'active.md'): Board {
-  const plain = new Map<number, Block>();
+  const plain: Block[] = [];
   const shapes = outline(lines, name, (at) => {
     const block = readPlainBlock(lines, at);
-    if (block) plain.set(at, block);
+    if (block) plain.push(block);
     return block ? block.end - at : 0;
   });
   const { sections, counters } = readSections(shapes);
@@ -60,12 +60,12 @@ export function parse(lines: Line[], name = 'active.md'): Board {
   const board: Board = { lines, shapes, projects: [], sections, tasks: [], current: undefined, counters, numbers };
   const found: Found[] = [];
 
-  for (let at = 0, index = 0; at < lines.length; at++) {
+  for (let at = 0, index = 0, known = 0; at < lines.length; at++) {
     const shape = shapes[at] as Shape;
     if (shape.kind === 'blank') continue;
     while (at >= (sections[index]?.end ?? lines.length)) index++;
     const section = at >= (sections[index]?.start ?? lines.length) ? sections[index] : undefined;
-    const block: Found | undefined = plain.get(at) ?? readBlock(shapes, at);
+    const block: Found | undefined = shape.kind === 'known' ? plain[known++] : readBlock(shapes, at);
     if (block && (section || (block.id && block.fields.status))) {
       if (block.id) numbers.seeId(block.id);
       if (shape.kind !== 'known') settle(board, block, sections[section ? index + 1 : index], name);
@@ -106,7 +106,7 @@ function settle({ lines, numbers }: Board, block: Block, next: Section | undefin
     throw unreadable(secondStatus, name, cause, 'Put its title back above it, or delete it');
   }
   // An id anywhere counts as taken, even in a comment. Titles and notes are users' text, which moves no counter.
-  for (let at = start + 1; at < block.end; at++) if (at !== fields.note?.at) numbers.seeText(textAt(lines, at));
+  for (let at = start + 1; at < block.end; at++) if (at !== fields.note) numbers.seeText(textAt(lines, at));
 }
 
 /** The heading that starts at a line, in either of Markdown's two forms. */

@@ -34,7 +34,7 @@ export function withValue(
 
 /** `now` dates a task that gets its first id. */
 export function restate(lines: Line[], task: Block, changes: Changes, now: string): Line[] {
-  const values = newValues(task, changes, now);
+  const values = newValues(lines, task, changes, now);
   const block = lines.slice(task.start, task.end);
   block[0] = reworded(block[0], firstLine(textAt(block, 0), task, changes));
   const lead = fieldLead(block, task);
@@ -43,8 +43,8 @@ export function restate(lines: Line[], task: Block, changes: Changes, now: strin
   for (const field of ['status', 'note', 'dates'] as const) {
     const [old, value] = [task.fields[field], values[field]];
     if (old) {
-      const at = old.at - task.start;
-      if (value !== undefined && value !== old.value) block[at] = withValue(block[at], readFieldLabel, value);
+      const at = old - task.start;
+      if (value !== undefined && value !== valueAt(lines, old)) block[at] = withValue(block[at], readFieldLabel, value);
       next = pastContinuation(block, at);
     } else if (value !== undefined) {
       added.push([next, { text: `${lead}${LABELS[field]}:${value && ` ${value}`}` }]);
@@ -54,9 +54,18 @@ export function restate(lines: Line[], task: Block, changes: Changes, now: strin
   return block;
 }
 
-function newValues(task: Block, { id, note, completed }: Changes, now: string): Partial<Record<Field, string>> {
-  let status = task.fields.status?.value;
-  let dates = task.fields.dates?.value;
+function valueAt(lines: Line[], at: number | undefined): string | undefined {
+  return readFieldLabel(shapeOf(textAt(lines, at ?? -1)).content)?.value;
+}
+
+function newValues(
+  lines: Line[],
+  task: Block,
+  { id, note, completed }: Changes,
+  now: string,
+): Partial<Record<Field, string>> {
+  let status = valueAt(lines, task.fields.status);
+  let dates = valueAt(lines, task.fields.dates);
   if (id) dates = dates?.replace(new RegExp(`(?<=\\bas\\s)${ID.source}`, 'i'), id);
   if (id && !task.id) {
     status ??= 'TODO';
@@ -85,7 +94,7 @@ function firstLine(text: string, task: Block, { id, completed }: Changes): strin
 function fieldLead(block: Line[], { fields, start }: Block): string {
   const sibling = fields.status ?? fields.note ?? fields.dates;
   if (sibling) {
-    const text = textAt(block, sibling.at - start);
+    const text = textAt(block, sibling - start);
     return text.slice(0, shapeOf(text).offset);
   }
   const first = textAt(block, 0);

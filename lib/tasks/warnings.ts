@@ -28,13 +28,13 @@ export function warningsOf(board: Board, project: Project | undefined): string[]
 /** The positions of text typed below a waiting task's question. */
 export function belowQuestion({ lines }: Board, task: Task): number[] {
   if (!task.waiting) return [];
-  return extraLines(task).filter((at) => at > (task.fields.note?.at ?? 0) && !isBlank(lines[at]));
+  return extraLines(task).filter((at) => at > (task.fields.note ?? 0) && !isBlank(lines[at]));
 }
 
 function ofTask(board: Board, task: Task): Warning[] {
   const found: Warning[] = [];
   if (task.state === 'other') {
-    const at = task.fields.status?.value === task.status ? task.fields.status.at : task.start;
+    const at = task.status === `[${task.box}]` ? task.start : (task.fields.status ?? task.start);
     found.push([at, `status "${clip(task.status, 40)}" is never next; type TODO, done or cancelled`]);
   }
   const [below] = belowQuestion(board, task);

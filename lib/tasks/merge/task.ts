@@ -55,7 +55,7 @@ function unitsOfTask(board: Board, task: Task, id: string | undefined, added: st
   const shapes = outline(lines, 'active.md');
   const fields = Object.entries(readBlock(shapes, 0)?.fields ?? {});
   return unitsOf(lines, (at) => ({
-    key: at === 0 ? 'title' : fields.find(([, field]) => field?.at === at)?.[0],
+    key: at === 0 ? 'title' : fields.find(([, line]) => line === at)?.[0],
     sealed: isHidden(shapeAt(shapes, at)),
   }));
 }
