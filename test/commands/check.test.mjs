@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { findSecret } from '../../lib/secrets';
+import { block, board } from '../support/history.mjs';
+import { POSIX, Project, repository } from '../support/project.mjs';
+
+// Made up, and built from parts, so that no scanner takes this file for a leak.
+const body = (length) => 'aB3dE6gH9'.repeat(12).slice(0, length);
+const PRIVATE = ['-----BEGIN RSA', 'PRIVATE KEY-----'].join(' ');
+const KEYS = [
+  ['GitHub', `ghp_${body(36)}`],
+  ['GitHub', `github_pat_${body(22)}_${body(59)}`],
+  ['GitLab', `glpat-${body(20)}`],
+  ['AWS', `AKIA${body(16).toUpperCase()}`],
+  ['Anthropic', `sk-ant-api03-${body(93)}`],
+  ['OpenAI', `sk-proj-${body(60)}`],
+  ['OpenAI', `sk-${body(48)}`],
+  ['Google', `AIza${body(35)}`],
+  ['Slack', `xoxb-${'1'.repeat(12)}-${body(24)}`],
+  ['Stripe', `sk_live_${body(24)}`],
+  ['npm', `npm_${body(36)}`],
+  ['Hugging Face', `hf_${body(34)}`],
+  ['private key', `${PRIVATE}\n${body(64)}`],
+];
+const TASKS = board(block('P1-A1', 'One'));
+
+test.each(KEYS)('a key of %s is refused, named and not repeated', (kind, key) => {
+  const { text } = new Project({ 'active.md': TASKS }).refuses(['note', 'P1-A1', `use KEY=${key} now`], 'SECRET');
+  expect([text.includes(kind), text.includes(key.slice(-12))]).toEqual([true, false]);
+});
+
+test('every command that stores text refuses a key, and none echoes one', () => {
+  const [, key] = KEYS[0];
+  const project = new Project({ 'active.md': TASKS.replace('Note:', `Note: ${'x '.repeat(490)}${key}`) });
+  for (const args of [['add'], ['switch'], ['ask', 'P1-A1'], ['complete', 'P1-A1']])
+    project.refuses([...args, key], 'SECRET');
+  for (const args of [[key], ['complete', key], ['list'], ['list', 'P1-A1'], ['list', '--json'], ['check']]) {
+    expect(project.run(args).stdout).not.toContain(key.slice(-12));
+  }
+});
+
+test.each([
+  '0123456789abcdef0123456789abcdef01234567',
+  '123e4567-e89b-12d3-a456-426614174000',
+  'task-runner-with-a-very-long-hyphenated-name-that-goes-on',
+  'sk-proj-rename-the-old-folder-in-2026',
+  'sk-learn-pipeline-for-the-nightly-training-run',
+  `risk-${body(40)}`,
+  'npm_config_registry and hf_hub_download',
+])('%s is no key', (text) => {
+  expect(findSecret(text)).toBeUndefined();
+});
+
+test.runIf(POSIX)("keys in a command's output are not echoed", () => {
+  const leak = `\x1b[31m${KEYS[0][1]}\n${PRIVATE}\n${`${body(64)}\n`.repeat(30)}-----END RSA KEY-----\nlast`;
+  const project = new Project({
+    'active.md': TASKS,
+    leak,
+    'package.json': { signalTask: { verify: 'cat leak; false' } },
+  });
+  expect(project.run(['complete', 'P1-A1']).lines.slice(0, 3)).toEqual(['[a GitHub token]', '[a private key]', 'last']);
+});
+
+test.runIf(POSIX)('check ranks its failures above its warnings, and changes nothing', () => {
+  const project = repository();
+  project.run(['init', 'claude', 'codex']);
+  expect(project.run(['check']).stdout).toBe('Work can start.\n@@OK:CHECK@@\n');
+  project.sh('rm -r .signal-task .cursor');
+  project.write({
+    'active.md': `${TASKS}\n${block('P1-A1', 'Copy')}\n- [ ] Typed\n\n- stray\n`,
+    'INTENT.md': `# Intent\n${KEYS[0][1]}\n`,
+    'package.json': { signalTask: { checks: ['true', 'echo no disk; exit 3'], watch: { 'NOW.md': 1 } } },
+  });
+  const expected = [
+    /^1\. Failed: P1-A1 stands at line 11 and line 16/,
+    /^2\. Failed: INTENT.md line 2 holds a GitHub token/,
+    /^3\. Failed: `echo no disk; exit 3` exited with 3/,
+    /^ +no disk/,
+    /^4\. Failed: The hooks in .claude\/settings.json call .signal-task\/bin\/task.js, which is missing/,
+    /^5\. Failed: The hooks in .codex\/hooks.json/,
+    /^Warning: line 16/,
+    /^Warning: line 23/,
+    /^Warning: the watched file NOW.md/,
+    /^Warning: package.json lacks the scripts task:list/,
+    /^Warning: the rule/,
+    /^Mend/,
+  ];
+  expect(project.refuses(['check'], 'CHECK').lines).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test('check reports a broken file and broken settings together, and only warns of no git', () => {
+  expect(new Project({ 'active.md': '```\n', 'package.json': '{' }).refuses(['check'], 'CHECK').text).toMatch(
+    /1\. .*never closed.*\n2\. .*package.json/,
+  );
+  expect(new Project({ 'active.md': TASKS }).run(['check'])).toMatchObject({
+    token: '@@OK:CHECK@@',
+    text: expect.stringContaining('no git'),
+  });
+});

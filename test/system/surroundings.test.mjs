@@ -1,0 +1,81 @@
+import { mkdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { block, board } from '../support/history.mjs';
+import { before, Project, repository } from '../support/project.mjs';
+
+const TASKS = board(block('P1-A1', 'One'));
+
+test('the root is the nearest active.md within the work tree, then the nearest package.json or .git', () => {
+  const project = repository({
+    'active.md': TASKS,
+    'app/package.json': {},
+    'inner/src/x': '',
+    'inner/lib/package.json': {},
+  });
+  expect(project.run(['list'], { cwd: 'app' }).token).toBe('@@OK:LIST:NEXT:P1-A1@@');
+  project.git('init', '-q', 'inner');
+  project.run(['add', 'x'], { cwd: 'inner/lib' });
+  project.run(['add', 'x'], { cwd: 'inner/src' });
+  expect(['inner/lib/active.md', 'inner/active.md', 'inner/src/active.md'].map((name) => project.has(name))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(project.read()).toBe(TASKS);
+});
+
+test.each([
+  '{',
+  '[]',
+  ...[
+    [],
+    { wacth: {} },
+    { watch: [] },
+    { watch: { a: true } },
+    { watch: { a: -1 } },
+    { ignore: 'x' },
+    { verify: 1 },
+    { notify: '' },
+    { checks: [1] },
+  ].map((signalTask) => JSON.stringify({ signalTask })),
+])('package.json %s is CONFIG', (manifest) => {
+  const project = new Project({ 'active.md': TASKS, 'package.json': manifest });
+  for (const args of [['add', 'x'], ['age']]) project.refuses(args, 'CONFIG');
+});
+
+test('no twin is made of a file in another letter case', ({ skip }) => {
+  const project = new Project({ 'Active.md': TASKS });
+  if (project.has('active.md')) skip('this file system ignores case');
+  for (const args of [['add', 'x'], ['list'], ['age'], ['init']]) project.refuses(args, 'CONFIG');
+  for (const args of [['age'], ['init']]) new Project({ 'intent.md': 'x' }).refuses(args, 'CONFIG');
+});
+
+test('limits count characters, and are inclusive', () => {
+  const project = new Project({ 'active.md': TASKS });
+  for (const [args, limit] of [
+    [['add'], 300],
+    [['note', 'P1-A1'], 1000],
+    [['ask', 'P1-A1'], 1000],
+    [['switch'], 80],
+  ]) {
+    project.refuses([...args, 'x'.repeat(limit + 1)], 'TOO_LONG');
+    expect(project.token(...args, '🚀'.repeat(limit))).toMatch(/^@@OK/);
+  }
+  project.refuses(['add', '-'], 'TOO_LONG', { input: '\n'.repeat(2 ** 20 + 1) });
+});
+
+test('standard input may be UTF-16, and is not read unless asked for', async () => {
+  const project = new Project();
+  project.run(['add', '-'], { input: Buffer.from('\ufeffCafé\r\n', 'utf16le') });
+  await project.start(['add', 'With the pipe open']).done();
+  expect(project.tasks().map(({ title }) => title)).toEqual(['Café', 'With the pipe open']);
+});
+
+test('a folder in place of the file is IO, and a bug is INTERNAL', () => {
+  const project = new Project();
+  mkdirSync(project.path('active.md'));
+  project.refuses(['add', 'x'], 'IO:EISDIR');
+  new Project({ 'active.md': TASKS }).refuses(['add', 'x'], 'INTERNAL', {
+    env: before('renameSync', 'throw new TypeError("oops");'),
+  });
+});

@@ -1,0 +1,222 @@
+import { describe, expect, test } from 'vitest';
+import { block, board } from '../support/history.mjs';
+import { fakeGit, POSIX, Project, repository } from '../support/project.mjs';
+
+const BASE = `${board(block('P1-A1', 'One'), block('P1-A2', 'Two'))}\nFirst line.\nSecond line.\n`;
+const brief = (project) =>
+  project.tasks().map(({ id, title, status, note }) => `${id} ${title} ${status} ${note}`.trim());
+
+/** Runs each side's steps on a branch of its own. A step is a command, or a function. */
+function diverge(ours, theirs, files = { 'active.md': BASE }) {
+  const project = repository().commit(files);
+  const apply = (steps) => {
+    for (const step of steps) Array.isArray(step) ? expect(project.token(...step)).toMatch(/^@@OK/) : step(project);
+    project.commit();
+  };
+  project.git('checkout', '-qb', 'side');
+  apply(theirs);
+  project.git('checkout', '-q', 'main');
+  apply(ours);
+  return project;
+}
+
+function conflicted(...sides) {
+  const project = diverge(...sides);
+  expect(project.tryGit('merge', 'side')).toBe(false);
+  return project;
+}
+
+function merged(...sides) {
+  const project = conflicted(...sides);
+  expect(project.token('merge')).toBe('@@OK:MERGED@@');
+  return project;
+}
+
+const change = (from, to) => (project) => project.change(from, to);
+const ADDS = [[['add', 'Ours']], [['add', 'Theirs']]];
+const BOTH = ['P1-A1 One TODO', 'P1-A2 Two TODO', 'P1-A4 Ours TODO', 'P1-A5 Theirs TODO'];
+
+describe('an id that both sides gave out', () => {
+  test('is retired, on both lines, and nothing is staged', () => {
+    const project = conflicted(...ADDS);
+    expect(project.token('list')).toMatch(/^@@ERR:CONFLICT:\d+@@$/);
+    expect(project.run(['merge']).lines.slice(0, 2)).toEqual([
+      'P1-A3 is now P1-A4: Ours',
+      'P1-A3 is now P1-A5: Theirs',
+    ]);
+    expect(brief(project)).toEqual(BOTH);
+    expect(project.read()).not.toContain('P1-A3');
+    expect(project.token('complete', 'P1-A3')).toBe('@@ERR:NOT_FOUND:P1-A3@@');
+    expect(project.git('status', '--porcelain')).toBe('UU active.md\n');
+    project.run(['add', 'Later']);
+    project.run(['merge']);
+    expect(brief(project)).toEqual([...BOTH, 'P1-A6 Later TODO']);
+  });
+
+  test('is retired where the other task is archived by now', () => {
+    const project = merged([['add', 'Ours'], ['add', 'More'], ['complete', 'P1-A3'], ['archive']], [['add', 'Theirs']]);
+    expect(brief(project).slice(2)).toEqual(['P1-A4 More TODO', 'P1-A5 Theirs TODO']);
+  });
+
+  test('is retired where git merged cleanly', () => {
+    const project = diverge([['add', '--top', 'Ours']], [['add', 'Theirs']], {
+      'active.md': BASE.replace('\n- P1-A1', '\nIntro.\n\n- P1-A1'),
+    });
+    expect(project.tryGit('merge', 'side')).toBe(true);
+    project.run(['merge']);
+    expect(brief(project)).toEqual([BOTH[2], BOTH[0], BOTH[1], BOTH[3]]);
+  });
+
+  test("retires a project's number too, and our current project stays", () => {
+    const project = merged(
+      [
+        ['switch', 'a'],
+        ['add', 'Ours'],
+      ],
+      [
+        ['switch', 'b'],
+        ['add', 'Theirs'],
+      ],
+    );
+    expect(
+      project
+        .tasks()
+        .map((task) => `${task.project} ${task.id}`)
+        .slice(2),
+    ).toEqual(['a P3-A1', 'b P4-A1']);
+    expect(project.token('list')).toBe('@@OK:LIST:NEXT:P3-A1@@');
+  });
+});
+
+test.each([
+  [
+    'notes from both sides, and COMPLETED over TODO',
+    [['note', 'P1-A1', 'a']],
+    [['complete', 'P1-A1', 'b']],
+    ['P1-A1 One COMPLETED a | b'],
+  ],
+  [
+    'a reworded title',
+    [['note', 'P1-A1', 'a']],
+    [change(': One', ': Uno'), ['note', 'P1-A1', 'b']],
+    ['P1-A1 Uno TODO a | b'],
+  ],
+  [
+    'their edit over our deletion',
+    [change(`${block('P1-A1', 'One')}\n`, '')],
+    [['note', 'P1-A1', 'b']],
+    ['P1-A1 One TODO b'],
+  ],
+  [
+    'our edit over their deletion',
+    [['note', 'P1-A1', 'a']],
+    [change(`${block('P1-A1', 'One')}\n`, '')],
+    ['P1-A1 One TODO a'],
+  ],
+  [
+    'an open question, last',
+    [['ask', 'P1-A1', 'q']],
+    [['note', 'P1-A1', 'b']],
+    ['P1-A1 One TODO b | ASK(decide): q | ANSWER:'],
+  ],
+])('keeps %s', (_, ours, theirs, expected) => {
+  expect(brief(merged(ours, theirs))).toEqual([...expected, 'P1-A2 Two TODO']);
+});
+
+test('an answer on one side ends the wait', () => {
+  const files = { 'active.md': BASE.replace('Note:', 'Note: ASK(decide): q | ANSWER:') };
+  const project = merged([['note', 'P1-A1', 'a']], [change('ANSWER:', 'ANSWER: yes')], files);
+  expect(project.tasks()[0]).toMatchObject({ note: 'a | ASK(decide): q | ANSWER: yes', waiting: false });
+});
+
+test('prose, fences and extra lines of both sides are kept', () => {
+  const fence = (text) => change(/$/, `\n\`\`\`\n${text}\n\`\`\`\n`);
+  const extra = (text) => change('as P1-A1\n', `as P1-A1\n  - ${text}\n`);
+  const project = merged(
+    [change('First line', 'Our line'), fence('a'), extra('Owner: us')],
+    [change('Second line', 'Their line'), fence('b'), extra('Due: soon')],
+  );
+  const expected = BASE.replace('as P1-A1\n', 'as P1-A1\n  - Owner: us\n  - Due: soon\n')
+    .replace('First', 'Our')
+    .replace('Second', 'Their');
+  expect(project.read()).toBe(`${expected}\n\`\`\`\na\n\`\`\`\n\n\`\`\`\nb\n\`\`\`\n`);
+});
+
+test('a checkbox that both sides gave an id is one task', () => {
+  const later = (project) => project.run(['note', 'P1-A1', 'x'], { env: { TASK_NOW: '2026-12-02T00:00:00Z' } });
+  const project = merged([['list']], [later], { 'active.md': BASE.replace('\nFirst', '\n- [ ] Typed\n\nFirst') });
+  expect(brief(project)).toEqual(['P1-A1 One TODO x', 'P1-A2 Two TODO', 'P1-A3 Typed TODO']);
+});
+
+test('a file that both sides created', () => {
+  expect(brief(merged(...ADDS, { 'a.txt': '' }))).toEqual(['P1-A2 Ours TODO', 'P1-A3 Theirs TODO']);
+});
+
+test('a conflicted archive.md keeps both sides', () => {
+  const project = merged([['complete', 'P1-A1'], ['archive']], [['complete', 'P1-A2'], ['archive']]);
+  expect(project.read('archive.md').match(/^(#|-).*/gm)).toEqual([
+    '# Archive',
+    '## 2026-12-01',
+    '- P1-A1: One',
+    '- P1-A2: Two',
+  ]);
+  expect(brief(project)).toEqual([]);
+});
+
+test.each([
+  ['a cherry-pick', (project) => project.tryGit('cherry-pick', 'side')],
+  ['diff3 markers', (project) => project.tryGit('-c', 'merge.conflictStyle=diff3', 'merge', 'side')],
+  [
+    'a stash pop',
+    (project) =>
+      project.sh('git checkout -q side; git reset -q HEAD~; git stash -q; git checkout -q main') ||
+      project.tryGit('stash', 'pop'),
+  ],
+])('resolves %s', (_, join) => {
+  const project = diverge(...ADDS);
+  expect(join(project)).toBe(false);
+  project.run(['merge']);
+  expect(brief(project)).toEqual(BOTH);
+});
+
+test('keeps CRLF under autocrlf, and UTF-16, which git takes for binary', () => {
+  const crlf = merged(...ADDS, {
+    '.gitattributes': '*.md text eol=crlf\n',
+    'active.md': BASE.replaceAll('\n', '\r\n'),
+  });
+  expect([brief(crlf), /[^\r]\n/.test(crlf.read())]).toEqual([BOTH, false]);
+  const wide = merged(...ADDS, { 'active.md': Buffer.from(`\ufeff${BASE}`, 'utf16le') });
+  expect([brief(wide), wide.read('active.md', 'utf16le')[0]]).toEqual([BOTH, '\ufeff']);
+});
+
+describe('leaves the file as git left it', () => {
+  const refused = (project, options) => {
+    const line =
+      project
+        .read()
+        .split('\n')
+        .findIndex((text) => text.startsWith('<<<<<<<')) + 1;
+    return project.refuses(['merge'], `CONFLICT:${line}`, options).text;
+  };
+
+  test('on a title or a line of prose changed two ways', () => {
+    expect(refused(conflicted([change(': One', ': Uno')], [change(': One', ': Eins')]))).toMatch(/Uno.*Eins/);
+    expect(refused(conflicted([change('First', 'Our')], [change('First', 'Their')]))).toMatch(/Our line.*Their line/);
+  });
+
+  test('where something was typed into it since', () => {
+    expect(refused(conflicted(...ADDS).change(/$/, '- [ ] Typed\n'))).toContain('would be lost');
+  });
+
+  test('where the markers were staged', () => {
+    const project = conflicted(...ADDS);
+    project.git('add', '-A');
+    expect(refused(project)).toContain('git checkout --merge');
+  });
+
+  test.runIf(POSIX)('where git cannot answer', () => {
+    const project = conflicted(...ADDS);
+    project.refuses(['merge'], 'NO_GIT', { env: fakeGit('exit 3') });
+    new Project({ 'active.md': project.read() }).refuses(['merge'], 'NO_GIT');
+  });
+});
