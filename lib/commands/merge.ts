@@ -47,12 +47,13 @@ async function resolved({ root, gitSeconds }: Workspace, name: string, lines: Li
     const cure = `Resolve them by hand, or bring the conflict back with \`git checkout --merge ${name}\`.`;
     throw conflict(name, firstConflict(lines), 'git no longer holds the versions behind its markers', cure);
   }
-  const versions = each({ base: bytes[0], ours: bytes[1], theirs: bytes[2] }, (version) => decode(version, name));
+  const versions = each(bytes, (version) => decode(version, name));
   // Git takes UTF-16 for binary, and leaves our version with no markers. Any other file without them is resolved.
   const isOurs = lines.length === versions.ours.length && lines.every(({ text }, i) => text === versions.ours[i]?.text);
   if (firstConflict(lines) < 0 && !isOurs) return undefined;
   refuseLaterEdits(name, lines, versions);
-  return orConflict(name, lines, () => mergeFile(boardsOf(versions, name), name === ARCHIVE));
+  const later = parseIfReadable(decode(bytes.later, name));
+  return orConflict(name, lines, () => mergeFile(boardsOf(versions, name), later, name === ARCHIVE));
 }
 
 function hasOpenMarkers(lines: Line[]): boolean {

@@ -5,11 +5,19 @@ import { realPath } from './files';
 import { GitError, git, together } from './git';
 import { workTree } from './root';
 
+/** As a checkout would write them. A version that does not exist is empty. */
+interface Versions {
+  base: Buffer;
+  ours: Buffer;
+  theirs: Buffer;
+  /** In a rebase, the tip of the branch whose commits are being replayed. */
+  later: Buffer;
+}
+
 /**
- * Base, ours and theirs, as a checkout would write them; the base is empty where both sides created the file.
  * Undefined where git holds no conflict. A GitError where git cannot answer or does not track the file.
  */
-export async function unmergedVersions(path: string, seconds: number): Promise<[Buffer, Buffer, Buffer] | undefined> {
+export async function unmergedVersions(path: string, seconds: number): Promise<Versions | undefined> {
   const file = realPath(path);
   const [folder, name] = [dirname(file), basename(file)];
   if (!workTree(folder)) throw new GitError('there is no git repository here');
@@ -17,7 +25,13 @@ export async function unmergedVersions(path: string, seconds: number): Promise<[
   if (!index) throw new GitError('git has no history of it');
   const has = (stage: number) => index.includes(` ${stage}\t`);
   if (!has(2) || !has(3)) return undefined;
-  const read = async (stage: number) =>
-    has(stage) ? git(folder, ['cat-file', '--filters', `:${stage}:./${name}`], seconds) : Buffer.alloc(0);
-  return together([read(1), read(2), read(3)]);
+  const read = (version: string) => git(folder, ['cat-file', '--filters', `${version}:./${name}`], seconds);
+  const none = Buffer.alloc(0);
+  const [base, ours, theirs, later] = await together([
+    has(1) ? read(':1') : none,
+    read(':2'),
+    read(':3'),
+    read('ORIG_HEAD').catch(() => none),
+  ]);
+  return { base, ours, theirs, later };
 }

@@ -3,7 +3,7 @@
 import { expect, test } from 'vitest';
 import { withArchived } from '../../lib/tasks/archive';
 import { revise } from '../../lib/tasks/edit';
-import { encode, split } from '../../lib/tasks/lines';
+import { encode, splice, split } from '../../lib/tasks/lines';
 import { entriesOf, withEntry } from '../../lib/tasks/note';
 import { parse } from '../../lib/tasks/parse';
 import { currentProject, findProject } from '../../lib/tasks/queue';
@@ -14,6 +14,16 @@ import { random, seeds } from '../support/random.mjs';
 const OLD = ['b1', 'b2', 'b3', 'b4'];
 const read = (project, name) => parse(split(project.has(name) ? project.read(name) : ''));
 
+/** Moves a block, with the blank line above it, to below another. */
+function reordered(lines, task, target) {
+  const [at, block] = [task.start - 1, lines.slice(task.start - 1, task.end)];
+  const move = [
+    { at, remove: block.length, insert: [] },
+    { at: target.end, remove: 0, insert: block },
+  ];
+  return splice(lines, move);
+}
+
 /** Three commits of random steps. Returns what the branch did to each task, by its title. */
 function develop(project, side, { int, pick }, frozenClock) {
   const did = new Map();
@@ -21,6 +31,7 @@ function develop(project, side, { int, pick }, frozenClock) {
   for (let step = 0; step < 9; step++) {
     const name = `${side}${step}`;
     const now = frozenClock ? NOW : `2026-12-01T13:0${step}:0${side === 'o' ? 0 : 1}Z`;
+    let moved;
     const { board: after } = revise(read(project, 'active.md'), now, (draft) => {
       const task = pick(draft.board.tasks);
       const action = pick(
@@ -38,7 +49,7 @@ function develop(project, side, { int, pick }, frozenClock) {
         draft.complete(task, task.note);
         record(task.title).completed = true;
       } else if (action === 'reorder') {
-        draft.moveToTop(task);
+        moved = task;
       } else if (action === 'delete') {
         draft.remove(task);
         record(task.title).deleted = true;
@@ -55,7 +66,9 @@ function develop(project, side, { int, pick }, frozenClock) {
           });
       }
     });
-    project.write({ 'active.md': encode(after.lines, 'plain') });
+    const lines = moved ? reordered(after.lines, moved, pick(moved.project.tasks)) : after.lines;
+    if (moved) record(moved.title).moved = true;
+    project.write({ 'active.md': encode(lines, 'plain') });
     if (step % 3 === 2) project.commit();
   }
   return did;
@@ -93,7 +106,9 @@ test.each(cases)('%s, seed %i', (how, seed) => {
   const titles = new Set([...OLD, ...ours.keys(), ...theirs.keys()]);
   expect([...active, ...archive].filter(({ title }) => !titles.has(title))).toEqual([]);
   for (const title of titles) {
-    const sides = [ours.get(title), theirs.get(title)].filter(Boolean);
+    const all = [ours.get(title), theirs.get(title)].filter(Boolean);
+    const edits = ({ notes, completed, deleted, archived }) => notes.length > 0 || completed || deleted || archived;
+    const sides = OLD.includes(title) ? all.filter(edits) : all;
     const living = sides.filter((side) => !side.deleted && !side.archived);
     const archived = sides.filter((side) => side.archived);
     const [inActive, inArchive] = [active, archive].map((tasks) => tasks.filter((task) => task.title === title));
@@ -104,7 +119,11 @@ test.each(cases)('%s, seed %i', (how, seed) => {
       living.length === 1 &&
       living[0].notes.length === 0 &&
       sides.filter((side) => side.completed).length === 2;
-    if (!agreed) expect(inActive.length, `${title} in active.md`).toBe(sides.length === 0 || living.length > 0 ? 1 : 0);
+    // Git itself brings back a block that one side removed and the other moved, or moved a neighbour past.
+    const movedPast =
+      living.length === 0 && OLD.includes(title) && [...ours.values(), ...theirs.values()].some((side) => side.moved);
+    if (!agreed && !movedPast)
+      expect(inActive.length, `${title} in active.md`).toBe(sides.length === 0 || living.length > 0 ? 1 : 0);
     for (const [[task, second], makers] of [
       [inActive, living],
       [inArchive, archived],

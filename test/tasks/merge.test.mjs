@@ -123,6 +123,20 @@ test.each([
   expect(brief(merged(ours, theirs))).toEqual([...expected, 'P1-A2 Two TODO']);
 });
 
+test('a task that git left standing twice is one again, with the notes of both copies', () => {
+  const copies = [block('P1-A1', 'One', { note: 'a' }), block('P1-A1', 'One', { note: 'b', status: 'done' })];
+  const project = new Project({ 'active.md': board(copies[0], block('P1-A2', 'Two'), copies[1]) });
+  expect(project.run(['merge']).text).toContain('P1-A1 stood twice');
+  expect(brief(project)).toEqual(['P1-A1 One COMPLETED a | b', 'P1-A2 Two TODO']);
+});
+
+test('in a rebase, new numbers stay clear of those in commits still to come', () => {
+  const theirs = [['switch', 'b'], (project) => project.commit(), ['switch', 'c'], ['switch', 'd']];
+  const project = diverge([['switch', 'a']], theirs);
+  expect(project.tryGit('rebase', 'main', 'side')).toBe(false);
+  expect(project.run(['merge']).lines.slice(0, 2)).toEqual(['P2 is now P5: a', 'P2 is now P6: b']);
+});
+
 test('an answer on one side ends the wait', () => {
   const files = { 'active.md': BASE.replace('Note:', 'Note: ASK(decide): q | ANSWER:') };
   const project = merged([['note', 'P1-A1', 'a']], [change('ANSWER:', 'ANSWER: yes')], files);

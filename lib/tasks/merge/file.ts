@@ -27,11 +27,14 @@ export interface Merged {
   renumbered: string[];
 }
 
-/** With `keepBoth` a clash keeps both texts, and no project is renumbered: that is how a log merges. */
-export function mergeFile(boards: Three<Board>, keepBoth = false): Merged {
+/**
+ * New numbers also stay clear of those in `later`, a version that is yet to be merged.
+ * With `keepBoth` a clash keeps both texts, and no project is renumbered: that is how a log merges.
+ */
+export function mergeFile(boards: Three<Board>, later: Board, keepBoth: boolean): Merged {
   const projects = matchProjects(each(boards, (board) => board.projects));
   const numbers = new Numbers();
-  each(boards, (board) => numbers.seeAll(board.numbers));
+  for (const board of [...Object.values(boards), later]) numbers.seeAll(board.numbers);
   const { numberOf, renumbered } = numberProjects(boards, new Set(projects.values()), numbers, keepBoth);
 
   const slots = matchTasks(each(boards, (board) => board.tasks));

@@ -2,9 +2,10 @@
 
 import { withCounters } from '../counters';
 import { revise } from '../edit';
-import type { Line } from '../lines';
+import { type Line, splice } from '../lines';
 import { type Board, parse, type Task } from '../parse';
 import { duplicates } from '../queue';
+import { joinCopies } from './copies';
 import type { Merged } from './file';
 import { Clash } from './weave';
 
@@ -20,20 +21,26 @@ export function readMerged({ lines, tasks, numbers }: Merged): Board {
   throw new Clash('the headings or fences around the tasks');
 }
 
-/** `merged` is absent where the file had no conflict. Returns the new lines, and a line for each change of id. */
-export function retire(board: Board, archived: Task[], now: string, merged?: Merged): [Line[], string[]] {
+/** `merged` is absent where the file had no conflict. Returns the new lines, and a line for each change. */
+export function retire(whole: Board, archived: Task[], now: string, merged?: Merged): [Line[], string[]] {
+  const { splices, dropped } = joinCopies(whole, [...duplicates(whole).values()].flat());
+  const board = splices.length > 0 ? parse(splice(whole.lines, splices)) : whole;
+  board.numbers.seeAll(whole.numbers);
+  const origins = merged?.tasks.filter((_, i) => !dropped.has(whole.tasks[i] as Task)) ?? [];
   const repeated = duplicates(board);
   const archivedAt = new Map(archived.map(({ id, added }) => [id, added]));
   const isArchivedOther = ({ id, added }: Task) => !!added && (archivedAt.get(id) ?? added) !== added;
+
   const { board: after, result } = revise(board, now, (draft) =>
     board.tasks.flatMap((task, i) => {
       if (!task.id) return [];
-      const retired = merged?.tasks[i]?.retired || repeated.has(task.id) || isArchivedOther(task);
+      const retired = origins[i]?.retired || repeated.has(task.id) || isArchivedOther(task);
       const id = retired ? draft.numbers.takeId(task.project.number) : task.id;
       if (retired) draft.update(draft.board.tasks[i] as Task, { id });
-      const before = (merged?.tasks[i]?.ids ?? [task.id]).filter((old) => old !== id);
+      const before = (origins[i]?.ids ?? [task.id]).filter((old) => old !== id);
       return before.map((old) => `${old} is now ${id}: ${task.title}`);
     }),
   );
-  return [after.lines, result];
+  const joined = [...dropped].map(({ id, title }) => `${id} stood twice, and is one task again: ${title}`);
+  return [after.lines, [...joined, ...result]];
 }
