@@ -1,12 +1,12 @@
+import { edit } from '../flows/store';
+import { fromStdin, stdinLines } from '../flows/text';
 import { Failure, ok, type Signal } from '../signal';
-import { edit } from '../store';
 import { openWorkspace } from '../system/workspace';
 import type { Draft } from '../tasks/edit';
 import { cleanTitle } from '../tasks/input';
 import { DEFAULT_PROJECT, type Project, type Task } from '../tasks/parse';
 import { currentProject, isUnfinished } from '../tasks/queue';
 import { folded } from '../tasks/syntax';
-import { fromStdin, stdinLines } from '../text';
 import type { Args } from './table';
 
 export async function run({ words, flags }: Args): Promise<Signal> {

@@ -1,4 +1,4 @@
-import { ageReport } from '../reports';
+import { ageReport } from '../flows/reports';
 import type { Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 

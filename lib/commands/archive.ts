@@ -1,5 +1,5 @@
+import { writeLines } from '../flows/store';
 import { ok, type Signal } from '../signal';
-import { writeLines } from '../store';
 import { formatTime } from '../system/clock';
 import { ARCHIVE } from '../system/root';
 import { openWorkspace } from '../system/workspace';

@@ -1,12 +1,12 @@
-import { notify } from '../notify';
+import { notify } from '../flows/notify';
+import { edit } from '../flows/store';
+import { textOf } from '../flows/text';
 import { ok, type Signal } from '../signal';
-import { edit } from '../store';
 import { openWorkspace } from '../system/workspace';
 import { cleanId, cleanQuestion } from '../tasks/input';
 import { type Question, withQuestion } from '../tasks/note';
 import { currentProject, isUnfinished } from '../tasks/queue';
 import { nextLine } from '../tasks/view';
-import { textOf } from '../text';
 import { type Args, misuse } from './table';
 
 export async function run({ words: [word, ...text], flags }: Args): Promise<Signal> {

@@ -1,10 +1,10 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { readBoard } from '../flows/store';
 import { findSecret } from '../secrets';
 import { HOSTS } from '../setup/hosts';
 import { hookTargets, openJson, scriptsOf } from '../setup/wiring';
 import { Failure, ok, type Signal, toFailure } from '../signal';
-import { readBoard } from '../store';
 import { now } from '../system/clock';
 import { isFile, readIfPresent, realPath } from '../system/files';
 import { git } from '../system/git';

@@ -1,13 +1,13 @@
 import { staleLines } from '../age/fact';
+import { edit } from '../flows/store';
+import { textOf } from '../flows/text';
 import { ok, type Signal } from '../signal';
-import { edit } from '../store';
 import { openWorkspace, QUICK } from '../system/workspace';
 import { normalId } from '../tasks/ids';
 import { cleanEntry, cleanId } from '../tasks/input';
 import { hasEntry, withEntry, withRounds } from '../tasks/note';
 import { currentProject, refuseWaiting } from '../tasks/queue';
 import { nextLine } from '../tasks/view';
-import { textOf } from '../text';
 import { type Args, misuse } from './table';
 
 export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
@@ -17,7 +17,7 @@ export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
   const entry = text.length > 0 ? cleanEntry(textOf(text)) : undefined;
   const workspace = openWorkspace(QUICK);
   const { verify } = workspace.settings;
-  if (verify) await (require('../gate') as typeof import('../gate')).passGate(workspace, id, verify);
+  if (verify) await (require('../flows/gate') as typeof import('../flows/gate')).passGate(workspace, id, verify);
 
   const { board, result: already } = await edit(workspace, (draft) => {
     const task = refuseWaiting(draft.find(id));

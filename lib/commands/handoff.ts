@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { readBoard } from '../flows/store';
 import { ok, type Signal } from '../signal';
-import { readBoard } from '../store';
 import { HOUR, parseTime } from '../system/clock';
 import { readIfPresent } from '../system/files';
 import { ARCHIVE } from '../system/root';

@@ -47,7 +47,7 @@ function rootFor(name: string): string {
 /** Loaded only here, so that a call between two looks stays cheap. */
 function report<Name extends 'listReport' | 'ageReport'>(name: Name, root: string) {
   const { openWorkspace, QUICK } = require('../system/workspace') as typeof import('../system/workspace');
-  const reports = require('../reports') as typeof import('../reports');
+  const reports = require('../flows/reports') as typeof import('../flows/reports');
   return reports[name](openWorkspace({ ...QUICK, root })) as ReturnType<(typeof reports)[Name]>;
 }
 

@@ -1,10 +1,10 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { STARTER } from '../flows/store';
 import { HOSTS } from '../setup/hosts';
 import { createOnly, planSetup } from '../setup/plan';
 import { VENDOR } from '../setup/program';
 import { ok, type Signal } from '../signal';
-import { STARTER } from '../store';
 import { attempt, type Content, readIfPresent } from '../system/files';
 import { rewrite } from '../system/rewrite';
 import { ACTIVE, INTENT, refuseTwin } from '../system/root';

@@ -1,7 +1,7 @@
 import { staleLines } from '../age/fact';
-import { listReport } from '../reports';
+import { listReport } from '../flows/reports';
+import { readNamed } from '../flows/store';
 import { ok, printableJson, type Reply, toFailure } from '../signal';
-import { readNamed } from '../store';
 import { openWorkspace, QUICK } from '../system/workspace';
 import { normalId } from '../tasks/ids';
 import { currentProject, findTask } from '../tasks/queue';

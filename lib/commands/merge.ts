@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { writeLines } from '../flows/store';
 import { clip, Failure, ok, type Signal } from '../signal';
-import { writeLines } from '../store';
 import { formatTime } from '../system/clock';
 import { GitError } from '../system/git';
 import { ACTIVE, ARCHIVE } from '../system/root';

@@ -1,9 +1,9 @@
+import { edit } from '../flows/store';
+import { textOf } from '../flows/text';
 import { ok, type Signal } from '../signal';
-import { edit } from '../store';
 import { openWorkspace } from '../system/workspace';
 import { cleanEntry, cleanId } from '../tasks/input';
 import { isWaiting, withEntry } from '../tasks/note';
-import { textOf } from '../text';
 import type { Args } from './table';
 
 export async function run({ words: [word, ...text] }: Args): Promise<Signal> {

@@ -1,5 +1,5 @@
+import { edit } from '../flows/store';
 import { ok, printable, type Signal } from '../signal';
-import { edit } from '../store';
 import { openWorkspace } from '../system/workspace';
 import { cleanName } from '../tasks/input';
 import { findProject } from '../tasks/queue';

@@ -78,6 +78,7 @@ function resolve(project) {
   const { token, text } = project.run(['merge']);
   expect(token, text).toBe('@@OK:MERGED@@');
   project.git('add', '-A');
+  return text.includes('git add active.md') ? 1 : 0;
 }
 
 const cases = seeds(Number(process.env.SEEDS ?? 20)).flatMap((seed) => [
@@ -95,11 +96,15 @@ test.each(cases)('%s, seed %i', (how, seed) => {
   const ours = develop(project, 'o', rng, seed % 2);
   homes.push(...read(project, 'active.md').tasks);
 
+  let conflicts = 0;
   if (how === 'merge') project.tryGit('merge', 'side');
-  else
-    for (let done = project.tryGit('rebase', 'main', 'side'); !done; done = project.tryGit('rebase', '--continue'))
-      resolve(project);
-  resolve(project);
+  else {
+    for (let done = project.tryGit('rebase', 'main', 'side'); !done; done = project.tryGit('rebase', '--continue')) {
+      conflicts += resolve(project);
+    }
+  }
+  conflicts += resolve(project);
+  const gitAlone = conflicts < (how === 'merge' ? 1 : 3);
 
   const [active, archive] = ['active.md', 'archive.md'].map((name) => read(project, name).tasks);
   expect(new Set(active.map(({ id }) => id)).size).toBe(active.length);
@@ -121,7 +126,10 @@ test.each(cases)('%s, seed %i', (how, seed) => {
       sides.filter((side) => side.completed).length === 2;
     // Git itself brings back a block that one side removed and the other moved, or moved a neighbour past.
     const movedPast =
-      living.length === 0 && OLD.includes(title) && [...ours.values(), ...theirs.values()].some((side) => side.moved);
+      gitAlone &&
+      living.length === 0 &&
+      OLD.includes(title) &&
+      [...ours.values(), ...theirs.values()].some((side) => side.moved);
     if (!agreed && !movedPast)
       expect(inActive.length, `${title} in active.md`).toBe(sides.length === 0 || living.length > 0 ? 1 : 0);
     for (const [[task, second], makers] of [

@@ -1,13 +1,13 @@
 // The outputs of `list` and `age`, which the hook delivers too.
 
-import { ageFact, staleLines } from './age/fact';
-import { Failure, type Signal, systemCode } from './signal';
+import { ageFact, staleLines } from '../age/fact';
+import { Failure, type Signal, systemCode } from '../signal';
+import type { Workspace } from '../system/workspace';
+import type { Board } from '../tasks/parse';
+import { currentProject, isUnfinished } from '../tasks/queue';
+import { glance, listToken } from '../tasks/view';
+import { warningsOf } from '../tasks/warnings';
 import { readBoard, readNamed } from './store';
-import type { Workspace } from './system/workspace';
-import type { Board } from './tasks/parse';
-import { currentProject, isUnfinished } from './tasks/queue';
-import { glance, listToken } from './tasks/view';
-import { warningsOf } from './tasks/warnings';
 
 export async function listReport(workspace: Workspace): Promise<Signal> {
   const { board, notices } = await readNamed(workspace);

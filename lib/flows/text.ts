@@ -1,8 +1,8 @@
 // The text that a command is given: its words joined, or standard input for a lone `-`.
 
-import { Failure } from './signal';
-import { readStdin } from './system/stdin';
-import { decode } from './tasks/lines';
+import { Failure } from '../signal';
+import { readStdin } from '../system/stdin';
+import { decode } from '../tasks/lines';
 
 export function fromStdin(words: string[]): boolean {
   return words.length === 1 && words[0] === '-';

@@ -1,13 +1,13 @@
 // The `verify` gate that a task must pass to be completed.
 
+import { clip, Failure } from '../signal';
+import { runShell } from '../system/shell';
+import type { Workspace } from '../system/workspace';
+import { failedRounds, type Question, ROUNDS, withQuestion, withRounds } from '../tasks/note';
+import { currentProject, findTask, refuseWaiting } from '../tasks/queue';
+import { nextLine } from '../tasks/view';
 import { notify } from './notify';
-import { clip, Failure } from './signal';
 import { edit, readBoard } from './store';
-import { runShell } from './system/shell';
-import type { Workspace } from './system/workspace';
-import { failedRounds, type Question, ROUNDS, withQuestion, withRounds } from './tasks/note';
-import { currentProject, findTask, refuseWaiting } from './tasks/queue';
-import { nextLine } from './tasks/view';
 
 /** Returns if the task may be completed. The command runs with no lock held, so the file may change meanwhile. */
 export async function passGate(workspace: Workspace, id: string, verify: string): Promise<void> {

@@ -2,16 +2,16 @@
 
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Failure, toFailure } from './signal';
-import { elapsed, formatTime, sleep } from './system/clock';
-import { type Content, readIfPresent, realPath } from './system/files';
-import { ACTIVE, refuseTwin, workTree } from './system/root';
-import type { Workspace } from './system/workspace';
-import type { Draft } from './tasks/edit';
-import { decode, encode, encodingOf, isBlank, type Line, split } from './tasks/lines';
-import { unreadable } from './tasks/markdown';
-import { type Board, parse } from './tasks/parse';
-import { currentProject, needsId } from './tasks/queue';
+import { Failure, toFailure } from '../signal';
+import { elapsed, formatTime, sleep } from '../system/clock';
+import { type Content, readIfPresent, realPath } from '../system/files';
+import { ACTIVE, refuseTwin, workTree } from '../system/root';
+import type { Workspace } from '../system/workspace';
+import type { Draft } from '../tasks/edit';
+import { decode, encode, encodingOf, isBlank, type Line, split } from '../tasks/lines';
+import { unreadable } from '../tasks/markdown';
+import { type Board, parse } from '../tasks/parse';
+import { currentProject, needsId } from '../tasks/queue';
 
 export const STARTER = `# Tasks
 
@@ -53,7 +53,7 @@ async function linesOf({ root, gitSeconds }: Workspace, bytes: Content): Promise
 
 async function hadTasks(file: string, seconds: number): Promise<boolean> {
   if (!workTree(dirname(file))) return false;
-  const { git, GitError } = require('./system/git') as typeof import('./system/git');
+  const { git, GitError } = require('../system/git') as typeof import('../system/git');
   try {
     const committed = await git(dirname(file), ['cat-file', 'blob', `HEAD:./${basename(file)}`], seconds);
     return parse(decode(committed, ACTIVE)).tasks.length > 0;
@@ -80,7 +80,7 @@ export async function writeLines(
   change: (active: Line[], beside: Line[]) => [Line[], Line[]?] | Promise<[Line[], Line[]?]>,
   { beside, patience }: Write = {},
 ): Promise<void> {
-  const { rewrite } = require('./system/rewrite') as typeof import('./system/rewrite');
+  const { rewrite } = require('../system/rewrite') as typeof import('../system/rewrite');
   const active = { path: join(workspace.root, ACTIVE), read: readSettled };
   const files = beside ? [{ path: join(workspace.root, beside) }, active] : [active];
   const changeBytes = async (contents: Content[]) => {
@@ -102,7 +102,7 @@ export async function edit<T>(
   change: (draft: Draft) => T,
   patience?: number,
 ): Promise<{ board: Board; result: T }> {
-  const { revise } = require('./tasks/edit') as typeof import('./tasks/edit');
+  const { revise } = require('../tasks/edit') as typeof import('../tasks/edit');
   let outcome!: { board: Board; result: T };
   const changeLines = (lines: Line[]): [Line[]] => {
     const saved = parse(lines);

@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS, SCRIPTED } from '../lib/commands/table';
+import { HOME } from './support/project.mjs';
+
+const read = (name) => readFileSync(join(HOME, name), 'utf8');
+const modules = readdirSync(join(HOME, 'lib'), { recursive: true })
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => name.replaceAll('\\', '/').slice(0, -3));
+
+const imports = modules.flatMap((from) =>
+  [...read(`lib/${from}.ts`).matchAll(/(?:from |require\()'([^']+)'/g)].map(([, path]) => ({
+    from,
+    to: path.startsWith('.') ? posix.join(from, '..', path) : path,
+  })),
+);
+
+/** What each part may import besides itself. */
+const BELOW = {
+  main: ['commands', 'system', 'signal'],
+  commands: ['flows', 'tasks', 'age', 'setup', 'system', 'signal', 'secrets'],
+  flows: ['tasks', 'age', 'system', 'signal'],
+  tasks: ['signal', 'secrets'],
+  age: ['system', 'signal'],
+  setup: ['system', 'signal'],
+  system: ['signal'],
+  signal: ['secrets'],
+  secrets: [],
+  link: [],
+};
+const partOf = (name) => name.split('/')[0];
+
+test('imports run one way, and stay within Node', () => {
+  expect(imports.length).toBeGreaterThan(modules.length);
+  const allowed = ({ from, to }) =>
+    to.startsWith('node:') || [partOf(from), ...BELOW[partOf(from)]].includes(partOf(to));
+  expect(imports.filter((one) => !allowed(one))).toEqual([]);
+});
+
+test('no command imports another, tasks/ does no I/O, and nothing loads the network', () => {
+  expect(imports.filter(({ to }) => partOf(to) === 'commands' && to !== 'commands/table')).toEqual([]);
+  expect(imports.filter(({ from, to }) => partOf(from) === 'tasks' && /^node:(?!buffer)/.test(to))).toEqual([]);
+  expect(imports.filter(({ to }) => /^node:(net|https?|dgram|tls|dns)/.test(to))).toEqual([]);
+});
+
+test('every command has its file, its script, its row in the manual and a transcript', () => {
+  const scripts = Object.keys(JSON.parse(read('package.json')).scripts).filter((name) => name.startsWith('task:'));
+  expect(scripts).toEqual(SCRIPTED.map((name) => `task:${name}`));
+  const transcripts = readdirSync(join(HOME, 'test/transcripts'))
+    .map((name) => read(`test/transcripts/${name}`))
+    .join('');
+  for (const name of COMMANDS.keys()) {
+    expect(modules).toContain(`commands/${name}`);
+    expect(read('docs/commands.md')).toContain(`| \`${name}`);
+    expect(transcripts).toContain(`signal-task ${name}`);
+  }
+});

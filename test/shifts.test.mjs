@@ -1,0 +1,79 @@
+// Runs the scripts and settings of docs/shifts.md as they stand there, with a scripted agent.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { HOME, Project, repository } from './support/project.mjs';
+
+const page = readFileSync(join(HOME, 'docs/shifts.md'), 'utf8');
+const blockWith = (text) => page.match(/(?<=^```\w+\n)[\s\S]*?(?=^```$)/gm).find((block) => block.includes(text));
+
+const AGENT = `#!/bin/sh
+printf '%s\\n' "$1" >> "$OUTSIDE/prompts"
+id=$(npm run -s task:list | sed -n 's/^@@OK:LIST:NEXT:\\(.*\\)@@$/\\1/p')
+case $(npm run -s task:list -- "$id") in
+  *Renew*) npm run -s task:ask -- "$id" --urgent 'The card was declined' ;;
+  *Choose*) npm run -s task:ask -- "$id" 'Which one?' ;;
+  *Hang*) sleep 600 ;;
+  *) npm run -s task:complete -- "$id" finished || true ;;
+esac`;
+const REVIEWER = '#!/bin/sh\ncat > /dev/null\ncase $1 in *Sloppy*) echo "No tests." ;; *) echo PASS ;; esac';
+
+function shift(...titles) {
+  const outside = new Project({
+    'your-agent': AGENT,
+    'second-model': REVIEWER,
+    'send-push': '#!/bin/sh\necho "$1" >> "$OUTSIDE/pushes"',
+  });
+  outside.sh('chmod +x *');
+  const project = repository({
+    'package.json': blockWith('"signalTask"'),
+    'shift.sh': blockWith('# shift.sh'),
+    'review.sh': blockWith('# review.sh'),
+    'notify.sh': blockWith('# notify.sh'),
+    'NOW.md': 'Now',
+    'memory/INDEX.md': 'Index',
+  });
+  Object.assign(project.env, { PATH: `${outside.dir}:${project.env.PATH}`, OUTSIDE: outside.dir });
+  project.run(['init']);
+  project.run(['add', '-'], { input: titles.join('\n') });
+  project.commit({}, 5).work(1);
+  return { project, outside, log: () => project.sh('cat log/*.md') };
+}
+
+describe.runIf(process.platform === 'linux')('a shift', () => {
+  test('works until only questions are left, pushes the urgent one, and logs the handoff', () => {
+    const { project, outside, log } = shift('Write', 'Renew', 'Choose', 'Sloppy');
+    project.sh('sh shift.sh night');
+    const prompts = outside.read('prompts');
+    expect(prompts.match(/This is the night shift/g).length).toBe(3 + 5);
+    expect(prompts).toMatch(/INTENT.md last changed 5.0 hours and 1 commits ago.\n[\s\S]*STALE: NOW.md/);
+    expect(outside.read('pushes')).toBe('P1-A2: The card was declined\n');
+    expect(log()).toMatch(
+      /## night[\s\S]*P1-A1: Write\n {2}finished\nTo decide:\n- P1-A2[\s\S]*P1-A3[\s\S]*P1-A4.*\n.*No tests[\s\S]*@@OK:HANDOFF@@/,
+    );
+  });
+
+  test('stops on an empty queue, and at its hard stop', () => {
+    for (const [title, seconds, expected] of [
+      ['Write', 600, 'Next: nothing.'],
+      ['Hang', 3, '- P1-A1: Hang'],
+    ]) {
+      const { project, log } = shift(title);
+      project.sh(`sh shift.sh day ${seconds}`);
+      expect(log()).toContain(expected);
+    }
+  });
+
+  test('does not start when check fails, and neither does a commit', () => {
+    const { project, outside, log } = shift('Write');
+    project.write({
+      'NOW.md': `ghp_${'aB3'.repeat(12)}`,
+      '.git/hooks/pre-commit': blockWith('# .git/hooks/pre-commit'),
+    });
+    expect(project.sh('chmod +x .git/hooks/pre-commit; sh shift.sh night || echo stopped')).toBe('stopped\n');
+    expect([log().includes('@@ERR:CHECK@@'), outside.has('prompts')]).toEqual([true, false]);
+    expect(project.tryGit('commit', '-am', 'leak')).toBe(false);
+    expect(project.write({ 'NOW.md': 'Clean' }).tryGit('commit', '-am', 'clean')).toBe(true);
+  });
+});
