@@ -7,12 +7,17 @@ import { sleep } from './system/clock';
 
 export async function main(argv: string[]): Promise<void> {
   Error.stackTraceLimit = 0; // No stack is ever printed, and each costs time to take.
-  let reply: Reply;
+  // Whatever is thrown, here or in a callback, ends as a token. Only a hook must exit 0, so as not to block a prompt.
+  const fail = (error: unknown) => finish(argv[0] === 'hook' ? { output: '' } : toFailure(error));
+  process.on('uncaughtException', fail);
   try {
-    reply = await dispatch(argv);
+    finish(await dispatch(argv));
   } catch (error) {
-    reply = toFailure(error);
+    fail(error);
   }
+}
+
+function finish(reply: Reply): never {
   print('output' in reply ? reply.output : render(reply));
   process.exit(reply instanceof Failure || ('failed' in reply && reply.failed) ? 1 : 0);
 }

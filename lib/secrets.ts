@@ -26,7 +26,7 @@ const HINT = /-----B|A[KS]IA|gh._|_pat_|glpat|sk-|AIza|GOCSPX|xox|xapp|slack|k_[
 
 /** Undefined for plain words that merely start like a key, such as `sk-proj-rename-the-old-folder`. */
 function kindOf(match: string, groups: unknown[]): string | undefined {
-  if (match.split(/[-_]/).every((word) => /^(?:[a-z]{1,15}\d?|\d{1,4})$/.test(word))) return undefined;
+  if (match.split(/[-_]/).every((word) => /^(?:[A-Za-z][a-z]{0,14}\d?|\d{1,4})$/.test(word))) return undefined;
   return KINDS[groups.findIndex((group) => group !== undefined)]?.[0];
 }
 

@@ -13,7 +13,7 @@ export interface Commit {
   changes: Map<string, string[]>;
 }
 
-const LOG = '-z --raw --root --no-abbrev --no-color --no-renames --no-notes --no-ext-diff --no-relative'.split(' ');
+const LOG = '-z --raw --root --no-abbrev --no-color --no-renames --no-notes --no-ext-diff'.split(' ');
 
 /** The parent in which the file had the same contents, if there is one. Then only its mode changed, or nothing. */
 export function sameParent({ parents, changes }: Commit, path: string): string | undefined {
@@ -25,15 +25,16 @@ export function changes(commit: Commit, path: string): boolean {
   return commit.changes.has(path) && !sameParent(commit, path);
 }
 
-export class Commits {
-  private readonly asked = new Map<string, Promise<string>>();
+/** Watched files share questions, and so do the list and the age that a hook gives at start. */
+const asked = new Map<string, Promise<string>>();
 
+export class Commits {
   constructor(private readonly seconds: number) {}
 
   ask(folder: string, ...args: string[]): Promise<string> {
     const key = [folder, ...args].join('\0');
-    const answer = this.asked.get(key) ?? git(folder, args, this.seconds).then(String);
-    this.asked.set(key, answer);
+    const answer = asked.get(key) ?? git(folder, args, this.seconds).then(String);
+    asked.set(key, answer);
     return answer;
   }
 

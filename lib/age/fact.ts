@@ -1,10 +1,10 @@
 // The age fact: how long ago each watched file changed, and whether work has gone on since.
 
-import { statSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Failure, ok, type Signal, systemCode } from '../signal';
+import { Failure, ok, type Signal } from '../signal';
 import { HOUR } from '../system/clock';
-import { isFile, realPath } from '../system/files';
+import { attempt, isFile, realPath } from '../system/files';
 import { GitError, together } from '../system/git';
 import { ACTIVE, INTENT, refuseTwin, workTree } from '../system/root';
 import { DEFAULT_HOURS } from '../system/settings';
@@ -44,12 +44,15 @@ export function intentFile({ root, settings }: Workspace): string {
   throw new Failure('NO_INTENT', 'There is neither an INTENT.md nor an active.md.', 'Run `init`, or write INTENT.md.');
 }
 
+function isReadable(path: string): boolean {
+  return isFile(path) && (attempt(() => accessSync(path, constants.R_OK) ?? true) ?? false);
+}
+
 /** The age of `intent` whatever its state, and of each watched file that has reached its limit. */
 async function measure(workspace: Workspace, intent?: string): Promise<Age[]> {
   const { root, settings, now } = workspace;
-  const files = [...new Set([intent ?? [], ...settings.watch.keys()].flat())].filter((file) =>
-    isFile(resolve(root, file)),
-  );
+  const others = [...settings.watch.keys()].filter((file) => file !== intent && isReadable(resolve(root, file)));
+  const files = intent ? [intent, ...others] : others;
   const paths = files.map((file) => realPath(resolve(root, file)));
   const history = files.length > 0 && workTree(root) ? new History(workspace, paths) : undefined;
 
@@ -75,14 +78,10 @@ function staleLinesOf(ages: Age[]): string[] {
   return ages.filter(({ state }) => state === 'STALE').map((age) => `STALE: ${sentence(age)}`);
 }
 
-/** For commands whose own work must not fail for trouble with git or a watched file. */
-export async function staleLines(workspace: Workspace): Promise<string[]> {
-  try {
-    return staleLinesOf(await measure(workspace));
-  } catch (error) {
-    if (error instanceof GitError || systemCode(error)) return [];
-    throw error;
-  }
+/** For a command whose own work is done, and must not fail now. If it has `written` active.md, that is fresh. */
+export async function staleLines(workspace: Workspace, written: boolean): Promise<string[]> {
+  const ages = await measure(workspace).catch(() => []);
+  return staleLinesOf(ages.filter(({ file }) => !(written && file === ACTIVE)));
 }
 
 /** `stale` is whether any watched file is. */

@@ -71,16 +71,16 @@ export class History {
 
   async lastChange(file: string): Promise<Change> {
     const top = workTree(dirname(file));
-    const edited = { time: statSync(file).mtimeMs };
+    const edited = () => ({ time: statSync(file).mtimeMs });
     const group = this.files.filter((other) => workTree(dirname(other)) === top);
     const [recent, hashes] = await together([this.recent, top && this.commits.ask(top, 'hash-object', '--', ...group)]);
-    if (!top || !hashes) return edited;
+    if (!top || !hashes) return edited();
 
     const path = portablePath(top, file);
     const commit = (top === this.top && recent.find((one) => changes(one, path))) || (await this.lastCommit(top, path));
     const blob = commit?.changes.get(path)?.at(-1);
     const committed = blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob));
-    if (!commit || !committed) return edited;
+    if (!commit || !committed) return edited();
     const cutOff = await this.commits.isCutOff(top, commit);
     return { time: commit.time, commit: top === this.top ? commit.hash : undefined, cutOff };
   }

@@ -19,7 +19,11 @@ export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
   const { verify } = workspace.settings;
   if (verify) await (require('../flows/gate') as typeof import('../flows/gate')).passGate(workspace, id, verify);
 
-  const { board, result: already } = await edit(workspace, (draft) => {
+  const {
+    board,
+    result: already,
+    written,
+  } = await edit(workspace, (draft) => {
     const task = refuseWaiting(draft.find(id));
     if (task.state !== 'completed') {
       const note = withRounds(task.note, 0);
@@ -30,6 +34,6 @@ export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
     if (entry && !hasEntry(task.note, entry)) draft.update(task, { note: withEntry(task.note, entry) });
     return true;
   });
-  const lines = [nextLine(currentProject(board, workspace.project)), ...(await staleLines(workspace))];
+  const lines = [nextLine(currentProject(board, workspace.project)), ...(await staleLines(workspace, written))];
   return ok(`${already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
 }

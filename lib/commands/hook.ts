@@ -11,9 +11,9 @@ import type { Args } from './table';
 const LOOK_EVERY = 5 * MINUTE;
 const SPEAK_EVERY = 30 * MINUTE;
 
-/** Whatever goes wrong, a hook exits 0: it must never block a prompt. */
+/** Where this throws, as on input that is no event, `main` prints nothing and exits 0. */
 export async function run({ words: [name = ''] }: Args): Promise<Reply> {
-  return { output: await answer(name).catch(() => '') };
+  return { output: await answer(name) };
 }
 
 async function answer(name: string): Promise<string> {

@@ -10,9 +10,12 @@ import { warningsOf } from '../tasks/warnings';
 import { readBoard, readNamed } from './store';
 
 export async function listReport(workspace: Workspace): Promise<Signal> {
-  const { board, notices } = await readNamed(workspace);
+  const { board, result: notices, written } = await readNamed(workspace);
   const project = currentProject(board, workspace.project);
-  return { lines: glance(board, project, [...notices, ...(await staleLines(workspace))]), token: listToken(project) };
+  return {
+    lines: glance(board, project, [...notices, ...(await staleLines(workspace, written))]),
+    token: listToken(project),
+  };
 }
 
 export async function ageReport(workspace: Workspace): Promise<Signal & { stale: boolean }> {

@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { Failure, toFailure } from '../signal';
 import { elapsed, formatTime, sleep } from '../system/clock';
 import { type Content, readIfPresent, realPath } from '../system/files';
-import { ACTIVE, refuseTwin, workTree } from '../system/root';
+import { ACTIVE, ARCHIVE, refuseTwin, workTree } from '../system/root';
 import type { Workspace } from '../system/workspace';
 import type { Draft } from '../tasks/edit';
 import { decode, encode, encodingOf, isBlank, type Line, split } from '../tasks/lines';
@@ -29,14 +29,21 @@ function tooLong(verb: string): Failure {
   );
 }
 
-/** Some editors truncate a file and then write it, so an empty one gets a second to fill. */
+let existed = false;
+
+/** Some editors truncate a file, or move it away, and then write it. So it gets a second to fill. */
 function readSettled(path: string): Content {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && stats.size > LIMIT) throw tooLong('is');
-  const giveUp = elapsed() + 1000;
+  existed ||= stats !== undefined;
   let bytes = readIfPresent(path);
-  if (!stats && !bytes) return undefined;
-  for (; !bytes?.length && elapsed() < giveUp; bytes = readIfPresent(path)) sleep(20);
+  if (bytes?.length || !existed) return bytes;
+  for (let giveUp = elapsed() + 1000, settled = false; !settled && elapsed() < giveUp; ) {
+    sleep(50);
+    const earlier = bytes;
+    bytes = readIfPresent(path);
+    settled = !!earlier?.length && !!bytes?.equals(earlier);
+  }
   return bytes;
 }
 
@@ -80,7 +87,7 @@ export async function writeLines(
   change: (active: Line[], beside: Line[]) => [Line[], Line[]?] | Promise<[Line[], Line[]?]>,
   { beside, patience }: Write = {},
 ): Promise<void> {
-  const { rewrite } = require('../system/rewrite') as typeof import('../system/rewrite');
+  const { rewrite, sweep } = require('../system/rewrite') as typeof import('../system/rewrite');
   const active = { path: join(workspace.root, ACTIVE), read: readSettled };
   const files = beside ? [{ path: join(workspace.root, beside) }, active] : [active];
   const changeBytes = async (contents: Content[]) => {
@@ -93,34 +100,47 @@ export async function writeLines(
     if (!beside) return [result];
     return [besideAfter === besideLines ? undefined : encode(besideAfter, encodingOf(besideBytes)), result];
   };
+  if (!beside) sweep(join(workspace.root, ARCHIVE));
   await rewrite(files, changeBytes, patience);
 }
 
-/** Applies one change under the lock. Returns its result and the file as it now stands. */
+interface Edited<T> {
+  /** The file as it now stands. */
+  board: Board;
+  result: T;
+  written: boolean;
+}
+
+/** Applies one change under the lock. */
 export async function edit<T>(
   workspace: Workspace,
   change: (draft: Draft) => T,
   patience?: number,
-): Promise<{ board: Board; result: T }> {
+): Promise<Edited<T>> {
   const { revise } = require('../tasks/edit') as typeof import('../tasks/edit');
-  let outcome!: { board: Board; result: T };
+  let outcome!: Edited<T>;
   const changeLines = (lines: Line[]): [Line[]] => {
     const saved = parse(lines);
     currentProject(saved, workspace.project); // A wrong TASK_PROJECT stops the write.
-    outcome = revise(saved, formatTime(workspace.now), change);
-    return [outcome.board.lines];
+    const { board, result } = revise(saved, formatTime(workspace.now), change);
+    outcome = { board, result, written: board !== saved };
+    return [board.lines];
   };
   await writeLines(workspace, changeLines, { patience });
   return outcome;
 }
 
-/** Reads the file for showing. Hand-typed tasks get their ids if those can be saved at once; `notices` say if not. */
-export async function readNamed(workspace: Workspace): Promise<{ board: Board; notices: string[] }> {
+/** Reads the file for showing. Hand-typed tasks get their ids if those can be saved at once; the result says if not. */
+export async function readNamed(workspace: Workspace): Promise<Edited<string[]>> {
   const board = await readBoard(workspace);
-  if (!board.tasks.some(needsId)) return { board, notices: [] };
+  if (!board.tasks.some(needsId)) return { board, result: [], written: false };
   try {
-    return { board: (await edit(workspace, () => {}, 250)).board, notices: [] };
+    return await edit(workspace, () => [], 250);
   } catch (error) {
-    return { board, notices: [`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`] };
+    return {
+      board,
+      written: false,
+      result: [`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`],
+    };
   }
 }

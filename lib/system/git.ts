@@ -23,6 +23,7 @@ const INHERITED =
 
 const CONFIG = [
   'diff.ignoreSubmodules=none',
+  'diff.relative=false',
   'core.fsmonitor=false',
   'log.follow=false',
   'log.showSignature=false',
@@ -70,8 +71,8 @@ export function git(folder: string, args: string[], seconds: number): Promise<Bu
       clearTimeout(timer);
       reject(new GitError(`git could not be started (${systemCode(error)})`));
     });
-    child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
-    child.stderr.on('data', (chunk: Buffer) => {
+    child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => {
       if (errors.length < 4096) errors += chunk;
     });
     child.on('close', (code, signal) => {

@@ -31,8 +31,12 @@ function pidSpace(): string {
   return `${hostname()}${attempt(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
 }
 
+export function lockFolder(file: string): string {
+  return join(dirname(file), `.${basename(file)}.lock`);
+}
+
 export function acquire(file: string, patience: number): Lock {
-  const folder = join(dirname(file), `.${basename(file)}.lock`);
+  const folder = lockFolder(file);
   const space = pidSpace();
   const self = statusOf('self');
   const started = self?.pid === process.pid ? self.started : '';

@@ -12,6 +12,7 @@ import {
   accessSync,
   closeSync,
   constants,
+  existsSync,
   fchmodSync,
   fchownSync,
   fstatSync,
@@ -25,7 +26,7 @@ import { dirname } from 'node:path';
 import { Failure, systemCode } from '../signal';
 import { elapsed, sleep } from './clock';
 import { attempt, type Content, readIfPresent, realPath } from './files';
-import { acquire, type Lock } from './lock';
+import { acquire, type Lock, lockFolder } from './lock';
 
 /**
  * `change` returns each file's new bytes, or undefined to leave it. It may be called more than once.
@@ -55,6 +56,15 @@ export async function rewrite(
     giveUp ??= elapsed() + patience;
   }
   throw new Failure('LOCKED', 'Another program keeps saving the file.', 'Stop it, then try again.');
+}
+
+/** Clears what a crash left beside a file that this command does not write. A live writer there is left to it. */
+export function sweep(path: string): void {
+  try {
+    if (existsSync(lockFolder(path))) acquire(path, 0).release();
+  } catch (error) {
+    if (!(error instanceof Failure) && !systemCode(error)) throw error;
+  }
 }
 
 /** False, with nothing changed, if a file is no longer what was read. */

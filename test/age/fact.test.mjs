@@ -274,6 +274,11 @@ describe('watched files', () => {
     });
   });
 
+  test('active.md is not stale to the command that wrote it, whatever the clock', () => {
+    const options = { env: { TASK_NOW: '2099-01-01' } };
+    expect(new Project({ 'active.md': TASKS }).run(['complete', 'P1-A1'], options).lines).toEqual(['Next: P1-A2: Two']);
+  });
+
   test('a broken active.md costs only the line about the queue', () => {
     expect(pilot().write({ 'active.md': '```\n' }, 0).run(['age']).lines).toEqual([line('INTENT.md', '3.2')]);
   });

@@ -71,6 +71,11 @@ test('standard input may be UTF-16, and is not read unless asked for', async () 
   expect(project.tasks().map(({ title }) => title)).toEqual(['Café', 'With the pipe open']);
 });
 
+test('a bug in a callback is INTERNAL too', () => {
+  const env = before('existsSync', 'setImmediate(() => { throw new TypeError("oops"); });');
+  repository({ 'active.md': TASKS }).refuses(['age'], 'INTERNAL', { env });
+});
+
 test('a folder in place of the file is IO, and a bug is INTERNAL', () => {
   const project = new Project();
   mkdirSync(project.path('active.md'));

@@ -74,6 +74,8 @@ describe.runIf(POSIX)('after kill -9', () => {
     const project = new Project({ 'active.md': TASKS });
     await project.start(['archive'], { env: before('renameSync', KILL, 2) }).closed;
     expect([project.read(), project.read('archive.md')]).toEqual([TASKS, expect.stringContaining('P1-A2: Two')]);
+    project.run(['note', 'P1-A1', 'x']);
+    expect(Object.keys(project.snapshot()).sort()).toEqual(['active.md', 'archive.md']);
     expect(project.token('archive')).toBe('@@OK:ARCHIVED:1@@');
     expect([titles(project), project.read('archive.md').match(/Two/g)]).toEqual([['One'], ['Two']]);
     expect(Object.keys(project.snapshot()).sort()).toEqual(['active.md', 'archive.md']);
@@ -115,6 +117,16 @@ describe('an editor', () => {
     const env = before('readFileSync', `fs.writeFileSync('active.md', ${JSON.stringify(TASKS)});`, 8);
     expect(project.run(['add', 'Three'], { env }).token).toBe('@@OK:ADDED:P1-A3@@');
     expect(titles(project)).toEqual(['One', 'Two', 'Three']);
+  });
+
+  test('that moves the file away and then writes it is waited for', async () => {
+    const project = new Project({ 'active.md': TASKS });
+    const writer = await stalled(project);
+    fs.rmSync(project.path('active.md'));
+    writer.resume();
+    setTimeout(() => project.write({ 'active.md': TASKS }), 200);
+    await writer.done();
+    expect(titles(project)).toEqual(['One', 'Two', 'Stalled']);
   });
 
   test("that leaves the file empty is refused only if HEAD's copy has tasks", () => {
