@@ -7,12 +7,14 @@ import { join } from 'node:path';
 export function backlogWork(folder, count) {
   const cwd = join(folder, 'project');
   mkdirSync(cwd, { recursive: true });
-  const run = (file, ...args) => String(execFileSync(file, args, { cwd, input: '' }));
+  const run = (file, ...args) => String(execFileSync(file, args, { cwd, input: '', stdio: 'pipe' }));
   run('npm', 'install', '--prefix', folder, '--ignore-scripts', '--silent', 'backlog.md');
   const backlog = join(folder, 'node_modules/.bin/backlog');
   run('git', 'init', '-q', '-b', 'main');
   run(backlog, 'init', 'bench', '--defaults', '--integration-mode', 'none');
   run(backlog, 'config', 'set', 'remoteOperations', 'false');
+  if (run(backlog, 'config', 'get', 'remoteOperations').trim() !== 'false')
+    throw new Error('Remote operations are on.');
 
   // Its own first task is the model for the rest.
   run(backlog, 'task', 'create', 'Task number 1');

@@ -62,11 +62,11 @@ const small = project(100, 20);
 for (const tasks of [100, 1_000, 10_000, 100_000]) {
   const work = tasks === 100 ? small : project(tasks, 20);
   for (const name of ['add', 'complete', 'list', 'age'])
-    row(`\`${name}\``, tasks, measure(work[name], tasks > 1_000 ? 7 : 41));
+    row(`\`${name}\``, tasks, measure(work[name], tasks > 1_000 ? 7 : 101));
 }
 small.add.before();
 measure(small.hook, 1); // The first call looks. All later ones fall between looks.
-row('after-tool hook between looks', 100, measure({ ...small.hook, expect: /^$/ }, 41));
+row('after-tool hook between looks', 100, measure({ ...small.hook, expect: /^$/ }, 101));
 row('`npm run -s task:add`', 100, measure(small.npm, 11));
 const long = project(100, 10_000);
 for (const name of ['age', 'audit']) row(`\`${name}\`, 10,000 commits`, 100, measure(long[name], 7));

@@ -3,6 +3,9 @@ import { Failure } from '../../lib/signal';
 import { revise } from '../../lib/tasks/edit';
 import { cleanEntry, cleanName, cleanTitle } from '../../lib/tasks/input';
 import { decode, encode, encodingOf, split } from '../../lib/tasks/lines';
+import { mergeFile } from '../../lib/tasks/merge/file';
+import { readMerged, retire } from '../../lib/tasks/merge/retire';
+import { Clash } from '../../lib/tasks/merge/weave';
 import { entriesOf, withEntry, withQuestion } from '../../lib/tasks/note';
 import { parse } from '../../lib/tasks/parse';
 import { currentProject, isUnfinished } from '../../lib/tasks/queue';
@@ -202,4 +205,29 @@ test('the short cut for plain blocks reads what the full reader does', () => {
     const brief = (read) => read && [JSON.stringify(read.tasks.map(meaning)).replaceAll(' ', ''), read.numbers];
     expect(brief(short), `seed ${seed}`).toEqual(brief(full));
   }
+});
+
+test('mutated files merge or clash, never crash, and a side that changed alone keeps every task', () => {
+  const brief = ({ tasks }) => tasks.map(({ title, state, note }) => `${title} ${state} ${note}`).sort();
+  const merge = (base, ours, theirs) => {
+    try {
+      const merged = mergeFile({ base, ours, theirs }, base, false);
+      return parse(retire(readMerged(merged), [], NOW, merged)[0]);
+    } catch (error) {
+      if (error instanceof Clash || error instanceof Failure) return undefined;
+      throw error;
+    }
+  };
+  const base = parse(split(SAMPLE));
+  let refused = 0;
+  for (const seed of seeds(1000)) {
+    const [one, other] = [seed, -seed].map((own) => accepted(() => parse(split(mutated(own)))));
+    if (!one) continue;
+    if (other) merge(base, one, other);
+    for (const merged of [merge(base, one, base), merge(base, base, one)]) {
+      if (!merged) refused++;
+      else expect(brief(merged), `seed ${seed}`).toEqual(brief(parse(retire(one, [], NOW)[0])));
+    }
+  }
+  expect(refused).toBeLessThan(30);
 });
