@@ -58,7 +58,8 @@ for (const [file, entries] of Object.entries({ ...FILES, rest: names })) {
 for (const old of readdirSync(DIST)) if (old.endsWith('.js')) rmSync(join(DIST, old));
 for (const file of new Set(Object.values(fileOf))) {
   const own = names.filter((name) => fileOf[name] === file);
-  const modules = `{\n${own.map((name) => `'${name}': function (exports, load) {\n${codeOf(name)}},\n`).join('')}}`;
+  // The brackets have V8 compile each module at once, instead of scanning it twice.
+  const modules = `{\n${own.map((name) => `'${name}': (function (exports, load) {\n${codeOf(name)}}),\n`).join('')}}`;
   const code =
     file === 'main'
       ? `const files = ${JSON.stringify(fileOf)};\nconst modules = ${modules};${LOADER}`

@@ -4,17 +4,16 @@ import { Failure, ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import type { Draft } from '../tasks/edit';
 import { cleanTitle } from '../tasks/input';
-import { DEFAULT_PROJECT, type Project, type Task } from '../tasks/parse';
-import { currentProject, isUnfinished } from '../tasks/queue';
+import { DEFAULT_PROJECT, type Project } from '../tasks/parse';
+import { isUnfinished } from '../tasks/queue';
 import { folded } from '../tasks/syntax';
 import type { Args } from './table';
 
 export async function run({ words, flags }: Args): Promise<Signal> {
   const batch = fromStdin(words);
   const titles = batch ? titlesFromStdin() : [cleanTitle(words.join(' '))];
-  const workspace = openWorkspace();
-  const { result } = await edit(workspace, (draft) => {
-    const project = currentProject(draft.board, workspace.project) ?? draft.addProject(DEFAULT_PROJECT);
+  const { result } = await edit(openWorkspace(), (draft, current) => {
+    const project = current ?? draft.addProject(DEFAULT_PROJECT);
     return addAll(draft, project, titles, flags.has('top'));
   });
   const ids = result.map(({ id }) => id).join(',');
@@ -36,8 +35,9 @@ function titlesFromStdin(): string[] {
 }
 
 function addAll(draft: Draft, project: Project, titles: string[], top: boolean) {
-  const open = new Map<string, Task>();
-  for (const task of project.tasks.toReversed()) if (task.id && isUnfinished(task)) open.set(folded(task.title), task);
+  const wanted = new Set(titles.map(folded));
+  const matching = project.tasks.filter((task) => task.id && isUnfinished(task) && wanted.has(folded(task.title)));
+  const open = new Map(matching.reverse().map((task) => [folded(task.title), task]));
   const ids = new Map<string, string>();
   return titles.map((title) => {
     const key = folded(title);

@@ -14,13 +14,13 @@ export async function run(): Promise<Signal> {
   const now = formatTime(workspace.now);
   let count = 0;
   const move = (active: Line[], log: Line[]): [Line[], Line[]] => {
-    const { board, result } = revise(parse(active), now, (draft) => {
+    const { lines, result } = revise(parse(active), now, (draft) => {
       const finished = draft.board.tasks.filter((task) => !isUnfinished(task));
       for (const task of finished) draft.remove(task);
       count = finished.length;
       return count > 0 ? withArchived(parse(log, ARCHIVE), draft.board, finished, now.slice(0, 10)) : log;
     });
-    return [board.lines, result];
+    return [lines, result];
   };
   await writeLines(workspace, move, { beside: ARCHIVE });
   return ok(`ARCHIVED:${count}`);

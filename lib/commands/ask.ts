@@ -5,7 +5,7 @@ import { ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { cleanId, cleanQuestion } from '../tasks/input';
 import { type Question, withQuestion } from '../tasks/note';
-import { currentProject, isUnfinished } from '../tasks/queue';
+import { isUnfinished } from '../tasks/queue';
 import { nextLine } from '../tasks/view';
 import { type Args, misuse } from './table';
 
@@ -15,14 +15,15 @@ export async function run({ words: [word, ...text], flags }: Args): Promise<Sign
   const kind = flags.has('urgent') ? 'urgent' : flags.has('configure') ? 'configure' : 'decide';
   const question: Question = { kind, text: cleanQuestion(textOf(text)) };
   const workspace = openWorkspace();
-  const { board } = await edit(workspace, (draft) => {
+  const { result: next } = await edit(workspace, (draft, project) => {
     const task = draft.find(id);
     if (!isUnfinished(task)) {
       throw misuse('ask', `${id} is ${task.state}, so nobody would see the question. Add a task and ask on that.`);
     }
     draft.update(task, { note: withQuestion(task.note, question) });
+    return nextLine(draft.updated(project));
   });
   const unsent = await notify(workspace, id, question);
-  const lines = [...unsent, nextLine(currentProject(board, workspace.project))];
+  const lines = [...unsent, next];
   return ok(`${unsent.length > 0 ? 'ASKED_UNSENT' : 'ASKED'}:${id}`, lines);
 }

@@ -6,7 +6,7 @@ import { openWorkspace, QUICK } from '../system/workspace';
 import { normalId } from '../tasks/ids';
 import { cleanEntry, cleanId } from '../tasks/input';
 import { hasEntry, withEntry, withRounds } from '../tasks/note';
-import { currentProject, refuseWaiting } from '../tasks/queue';
+import { refuseWaiting } from '../tasks/queue';
 import { nextLine } from '../tasks/view';
 import { type Args, misuse } from './table';
 
@@ -19,21 +19,16 @@ export async function run({ words: [word, ...text] }: Args): Promise<Signal> {
   const { verify } = workspace.settings;
   if (verify) await (require('../flows/gate') as typeof import('../flows/gate')).passGate(workspace, id, verify);
 
-  const {
-    board,
-    result: already,
-    written,
-  } = await edit(workspace, (draft) => {
+  const { result, written } = await edit(workspace, (draft, project) => {
     const task = refuseWaiting(draft.find(id));
-    if (task.state !== 'completed') {
-      const note = withRounds(task.note, 0);
-      draft.complete(task, entry ? withEntry(note, entry) : note);
-      return false;
-    }
+    const already = task.state === 'completed';
+    const note = already ? task.note : withRounds(task.note, 0);
     // A repeated command keeps its text once.
-    if (entry && !hasEntry(task.note, entry)) draft.update(task, { note: withEntry(task.note, entry) });
-    return true;
+    const isNews = entry !== undefined && !(already && hasEntry(note, entry));
+    if (!already) draft.complete(task, isNews ? withEntry(note, entry) : note);
+    else if (isNews) draft.update(task, { note: withEntry(note, entry) });
+    return { already, next: nextLine(draft.updated(project)) };
   });
-  const lines = [nextLine(currentProject(board, workspace.project)), ...(await staleLines(workspace, written))];
-  return ok(`${already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
+  const lines = [result.next, ...(await staleLines(workspace, written))];
+  return ok(`${result.already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
 }

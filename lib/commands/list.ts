@@ -18,7 +18,7 @@ export async function run({ words: [word], flags }: Args): Promise<Reply> {
   const workspace = openWorkspace(QUICK);
   if (word === undefined) return listReport(workspace);
 
-  const { board, result: notices, written } = await readNamed(workspace);
+  const { board, notices, written } = await readNamed(workspace);
   const project = currentProject(board, workspace.project);
   const shown = id ? whole(board, findTask(board, id)) : [...everything(board), ...warningsOf(board, project)];
   const lines = [...shown, ...notices, ...(await staleLines(workspace, written))];

@@ -31,14 +31,15 @@ export async function passGate(workspace: Workspace, id: string, verify: string)
     kind: 'decide',
     text: `verify failed ${ROUNDS} times (${clip(tail.at(-1)?.trim() || how, 120)}). How should this task go on?`,
   };
-  const { board, result: rounds } = await edit(workspace, (draft) => {
+  const { result: failed } = await edit(workspace, (draft, project) => {
     const current = draft.find(id);
     const count = Math.min(failedRounds(current.note) + 1, ROUNDS);
     const note = withRounds(current.note, count < ROUNDS ? count : 0);
     draft.update(current, { note: count < ROUNDS ? note : withQuestion(note, question) });
-    return count;
+    return { rounds: count, next: nextLine(draft.updated(project)) };
   });
+  const { rounds, next } = failed;
   if (rounds < ROUNDS) throw fail(rounds, 'Fix what failed, note what you tried, then run `complete` again.');
   const unsent = await notify(workspace, id, question);
-  throw fail(rounds, `It now waits on a person. ${nextLine(currentProject(board, workspace.project))}`, unsent);
+  throw fail(rounds, `It now waits on a person. ${next}`, unsent);
 }

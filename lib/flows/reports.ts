@@ -10,7 +10,7 @@ import { warningsOf } from '../tasks/warnings';
 import { readBoard, readNamed } from './store';
 
 export async function listReport(workspace: Workspace): Promise<Signal> {
-  const { board, result: notices, written } = await readNamed(workspace);
+  const { board, notices, written } = await readNamed(workspace);
   const project = currentProject(board, workspace.project);
   return {
     lines: glance(board, project, [...notices, ...(await staleLines(workspace, written))]),

@@ -10,7 +10,7 @@ import type { Workspace } from '../system/workspace';
 import type { Draft } from '../tasks/edit';
 import { decode, encode, encodingOf, isBlank, type Line, split } from '../tasks/lines';
 import { unreadable } from '../tasks/markdown';
-import { type Board, parse } from '../tasks/parse';
+import { type Board, type Project, parse } from '../tasks/parse';
 import { currentProject, needsId } from '../tasks/queue';
 
 export const STARTER = `# Tasks
@@ -105,42 +105,40 @@ export async function writeLines(
 }
 
 interface Edited<T> {
-  /** The file as it now stands. */
-  board: Board;
   result: T;
   written: boolean;
 }
 
-/** Applies one change under the lock. */
+/** Applies one change under the lock. It is given the current project, if the file has one. */
 export async function edit<T>(
   workspace: Workspace,
-  change: (draft: Draft) => T,
+  change: (draft: Draft, project: Project | undefined) => T,
   patience?: number,
 ): Promise<Edited<T>> {
   const { revise } = require('../tasks/edit') as typeof import('../tasks/edit');
   let outcome!: Edited<T>;
-  const changeLines = (lines: Line[]): [Line[]] => {
-    const saved = parse(lines);
-    currentProject(saved, workspace.project); // A wrong TASK_PROJECT stops the write.
-    const { board, result } = revise(saved, formatTime(workspace.now), change);
-    outcome = { board, result, written: board !== saved };
-    return [board.lines];
+  const apply = (draft: Draft) => change(draft, currentProject(draft.board, workspace.project));
+  const changeLines = (saved: Line[]): [Line[]] => {
+    const { lines, result } = revise(parse(saved), formatTime(workspace.now), apply);
+    outcome = { result, written: lines !== saved };
+    return [lines];
   };
   await writeLines(workspace, changeLines, { patience });
   return outcome;
 }
 
-/** Reads the file for showing. Hand-typed tasks get their ids if those can be saved at once; the result says if not. */
-export async function readNamed(workspace: Workspace): Promise<Edited<string[]>> {
+/** Reads the file for showing. Hand-typed tasks get their ids if those can be saved at once; `notices` say if not. */
+export async function readNamed(workspace: Workspace): Promise<{ board: Board; notices: string[]; written: boolean }> {
   const board = await readBoard(workspace);
-  if (!board.tasks.some(needsId)) return { board, result: [], written: false };
+  if (!board.tasks.some(needsId)) return { board, notices: [], written: false };
   try {
-    return await edit(workspace, () => [], 250);
+    const { result, written } = await edit(workspace, (draft) => draft.board, 250);
+    return { board: result, notices: [], written };
   } catch (error) {
     return {
       board,
       written: false,
-      result: [`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`],
+      notices: [`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`],
     };
   }
 }

@@ -23,7 +23,11 @@ export function now(): number {
 }
 
 export function formatTime(time: number): string {
-  return `${new Date(time).toISOString().slice(0, -5)}Z`;
+  // By hand, since `toISOString` loads the time zone database.
+  const date = new Date(time);
+  const two = (number: number) => `${number}`.padStart(2, '0');
+  const day = `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
+  return `${day}T${[date.getUTCHours(), date.getUTCMinutes(), date.getUTCSeconds()].map(two).join(':')}Z`;
 }
 
 /** Milliseconds on a clock that TASK_NOW does not fix, for waits and deadlines. */

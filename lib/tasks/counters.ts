@@ -32,11 +32,15 @@ export function missingCounters(board: Board): Splice[] {
   return splices;
 }
 
-export function withCounters({ lines, counters }: Board, numbers: Numbers): Line[] {
-  const result = [...lines];
+/** `whole` is the file of which the board may be an abridgement. */
+export function withCounters({ lines, counters }: Board, numbers: Numbers, whole = lines): Line[] {
+  const result = whole.slice();
+  let position = 0;
   for (const { at, project, task } of counters) {
     const [now, next] = task === undefined ? [project, numbers.nextProject] : [task, numbers.nextTask(project)];
-    if (next > now) result[at] = reworded(lines[at], textAt(lines, at).replace(/(?<=[PA])\d+(?=\s*-->)/i, `${next}`));
+    if (next <= now) continue;
+    position = whole.indexOf(lines[at] as Line, position);
+    result[position] = reworded(lines[at], textAt(lines, at).replace(/\d+(?=\s*-->)/, `${next}`));
   }
   return result;
 }

@@ -5,17 +5,16 @@ import { headerPosition, missingCounters, withCounters } from './counters';
 import { formatCounter, Numbers } from './ids';
 import { isBlank, type Line, newLines, type Splice, splice, textAt, trimmedEnd } from './lines';
 import { unreadable } from './markdown';
+import { isWaiting } from './note';
 import { type Board, firstProjectNumber, type Project, parse, type Task } from './parse';
 import { findTask, needsId } from './queue';
+import { type Meaning, readBack } from './readback';
 import { type Changes, indentOf, newBlock, restate, withValue } from './restate';
 import { readCurrentLabel } from './syntax';
 
-/** What a task must read back as, and where in the old lines it goes. */
-type Meaning = Pick<Task, 'id' | 'title' | 'state' | 'note' | 'start'> & { project: { name: string } };
-
 export class Draft {
   private readonly splices: Splice[] = [];
-  private readonly changed = new Map<Task, Meaning | undefined>();
+  private readonly changed = new Map<Task, Task | undefined>();
   private readonly added: Meaning[] = [];
   private readonly places = new Map<Project, [top: Place, last: Place]>();
 
@@ -39,7 +38,18 @@ export class Draft {
     const insert = restate(this.board.lines, task, changes, this.now);
     const { id = task.id, note = task.note, completed } = changes;
     this.splices.push({ at: task.start, remove: task.end - task.start, insert });
-    this.changed.set(task, { ...task, id, note, state: completed ? 'completed' : task.state });
+    this.changed.set(task, {
+      ...task,
+      id,
+      note,
+      state: completed ? 'completed' : task.state,
+      waiting: isWaiting(note),
+    });
+  }
+
+  /** A project's tasks with the updates made so far. */
+  updated(project: Project | undefined): Task[] {
+    return project?.tasks.map((task) => this.changed.get(task) ?? task) ?? [];
   }
 
   complete(task: Task, note: string): void {
@@ -92,19 +102,14 @@ export class Draft {
     }
   }
 
-  /** The changed file, parsed. */
-  finish(): Board {
-    const { board, saved, changed } = this;
-    const after = parse(splice(board.lines, this.splices));
-    const kept = board.tasks.map((task) => (changed.has(task) ? changed.get(task) : task));
-    const meant = [...kept.filter((task) => task !== undefined), ...this.added].sort((a, b) => a.start - b.start);
-    for (let i = 0; i < Math.max(meant.length, after.tasks.length); i++) {
-      if (readsAs(after.tasks[i], meant[i])) continue;
-      const at = (saved.tasks[i] ?? saved.tasks.at(-1))?.start ?? 0;
-      const cure = 'Give the tasks around it one form and one indent, as in `- P1-A1: title`';
-      throw unreadable(at, 'active.md', 'the change would make a task near here read differently', cure);
-    }
-    return after;
+  /** The changed lines, with the `next` comments brought up to date. */
+  finish(): Line[] {
+    const { board, saved, splices, changed, added } = this;
+    const { after, wrong } = readBack(board, splices, { changed, added });
+    if (!wrong) return withCounters(after, this.numbers, splice(board.lines, splices));
+    const near = saved.tasks[board.tasks.findLastIndex((task) => task.start <= wrong.start)];
+    const cure = 'Give the tasks around it one form and one indent, as in `- P1-A1: title`';
+    throw unreadable(near?.start ?? 0, 'active.md', 'the change would make a task near here read differently', cure);
   }
 
   private insert(at: number, insert: Line[]): void {
@@ -142,21 +147,11 @@ interface Place {
   indent: string;
 }
 
-function readsAs(task: Task | undefined, meant: Meaning | undefined): boolean {
-  return (
-    task?.id === meant?.id &&
-    task?.title === meant?.title &&
-    task?.state === meant?.state &&
-    task?.note === meant?.note &&
-    task?.project.name === meant?.project.name
-  );
-}
-
 /**
  * Gives hand-typed tasks their ids, applies `change`, and brings the `next` comments up to date.
- * Where there is nothing to do, the board comes back as it was.
+ * Where there is nothing to do, the same lines come back.
  */
-export function revise<T>(saved: Board, now: string, change: (draft: Draft) => T): { board: Board; result: T } {
+export function revise<T>(saved: Board, now: string, change: (draft: Draft) => T): { lines: Line[]; result: T } {
   const numbers = new Numbers();
   numbers.seeAll(saved.numbers);
   const counters = missingCounters(saved);
@@ -165,9 +160,7 @@ export function revise<T>(saved: Board, now: string, change: (draft: Draft) => T
   const naming = new Draft(counted, numbers, now, saved);
   for (const task of counted.tasks.filter(needsId)) naming.update(task, { id: numbers.takeId(task.project.number) });
 
-  const draft = new Draft(naming.isEmpty ? counted : naming.finish(), numbers, now, saved);
+  const draft = new Draft(naming.isEmpty ? counted : parse(naming.finish()), numbers, now, saved);
   const result = change(draft);
-  if (naming.isEmpty && draft.isEmpty) return { board: saved, result };
-  const board = draft.isEmpty ? draft.board : draft.finish();
-  return { board: { ...board, lines: withCounters(board, numbers) }, result };
+  return { lines: draft.isEmpty ? (naming.isEmpty ? saved : draft.board).lines : draft.finish(), result };
 }

@@ -51,21 +51,26 @@ function decodeLine({ text, end }: Line): Line {
 
 export function encode(lines: Line[], encoding: Encoding): Buffer {
   const wide = encoding === 'utf16le' || encoding === 'utf16be';
+  const toBytes = (text: string) => Buffer.from(text, wide ? 'utf16le' : 'utf8');
   const chunks: Buffer[] = [];
-  let pending = '';
+  // Lines with one ending are joined in one go, which is far cheaper than line by line.
+  let run: string[] = [];
   let eol = lines.find((line) => line.end)?.end ?? '\n';
-  lines.forEach(({ text, end, bytes }, i) => {
-    if (bytes && !wide) {
-      chunks.push(Buffer.from(pending), bytes);
-      pending = '';
-    } else {
-      pending += text;
-    }
+  const flush = (end: string) => {
+    if (run.length > 0) chunks.push(toBytes(run.join(eol) + end));
+    run = [];
+  };
+  lines.forEach(({ text, end, bytes }) => {
+    const raw = !wide && bytes;
+    if (raw || (end && end !== eol)) flush(eol);
+    if (raw) chunks.push(raw);
+    run.push(raw ? '' : text);
     eol = end || eol;
-    if (end !== '' || i < lines.length - 1) pending += eol;
   });
-  const rest = Buffer.from(pending, wide ? 'utf16le' : 'utf8');
-  return Buffer.concat([Buffer.from(BOMS[encoding]), ...chunks, encoding === 'utf16be' ? rest.swap16() : rest]);
+  flush(lines.at(-1)?.end === '' ? '' : eol);
+  const whole = Buffer.concat([Buffer.from(BOMS[encoding]), ...chunks]);
+  if (encoding === 'utf16be') whole.subarray(2).swap16();
+  return whole;
 }
 
 export function textAt(lines: Line[], at: number): string {

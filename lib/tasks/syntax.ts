@@ -75,6 +75,9 @@ export function remarkStart(status: string): number {
   return at < 0 ? status.length : at + 1;
 }
 
+// A string, since V8 would load Unicode's tables for a pattern's literal on every start.
+const DECORATION = '[^\\p{L}\\p{N}?~]';
+
 export function statusState(status: string): State {
   if (status === 'TODO' || status === '') return 'todo';
   if (status === 'COMPLETED') return 'completed';
@@ -82,7 +85,7 @@ export function statusState(status: string): State {
   if (box?.mark) return boxState(box.mark);
   if (box) return statusState(status.slice(box.length, 100));
   // Emoji, emphasis and spacing fall away. A question mark or a strike changes the meaning, so those stay.
-  const word = status.slice(0, remarkStart(status)).replace(/[^\p{L}\p{N}?~]/gu, '');
+  const word = status.slice(0, remarkStart(status)).replace(new RegExp(DECORATION, 'gu'), '');
   if (/^(todo|open|pending|inprogress|wip|doing)$/i.test(word)) return 'todo';
   if (/^(completed?|done|closed|finished)$/i.test(word)) return 'completed';
   return /^(cancell?ed|dropped|wontdo)$/i.test(word) ? 'cancelled' : 'other';

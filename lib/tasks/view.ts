@@ -31,10 +31,10 @@ export function listToken(project: Project | undefined): string {
   return ok(next ? `LIST:NEXT:${next.id}` : project?.tasks.some(isUnfinished) ? 'LIST:WAITING' : 'LIST:EMPTY').token;
 }
 
-export function nextLine(project: Project | undefined): string {
-  const next = project?.tasks.find(isReady);
+export function nextLine(tasks: Task[]): string {
+  const next = tasks.find(isReady);
   if (next) return `Next: ${clip(named(next), 330)}`;
-  return project?.tasks.some(isUnfinished) ? 'No task is ready; `list` shows what waits.' : 'No task is left to do.';
+  return tasks.some(isUnfinished) ? 'No task is ready; `list` shows what waits.' : 'No task is left to do.';
 }
 
 /** The first rows of a group, and a count of the rest. */

@@ -93,7 +93,7 @@ function strayKind({ kind, content }: Shape): 'status' | 'task' | 'bullet' | 'li
   }
   if (/^[*_`]{0,3}P\d+[-‐–]A\d+[*_`]{0,3}\s?[:：–—]|^☐/i.test(bare)) return 'task';
   if (kind === 'bullet') return content ? 'bullet' : undefined;
-  return /^(?:[|•◦▪·–]|-\p{L}|>\s?[-*+]\s|TODO\b|[-:]{2,}\s?\|)/u.test(content) ? 'list' : undefined;
+  return /^(?:[|•◦▪·–]|-[^\s\d-]|>\s?[-*+]\s|TODO\b|[-:]{2,}\s?\|)/.test(content) ? 'list' : undefined;
 }
 
 /** A table or an odd list is named once, at its first line. */

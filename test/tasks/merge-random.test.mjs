@@ -32,7 +32,7 @@ function develop(project, side, { int, pick }, frozenClock) {
     const name = `${side}${step}`;
     const now = frozenClock ? NOW : `2026-12-01T13:0${step}:0${side === 'o' ? 0 : 1}Z`;
     let moved;
-    const { board: after } = revise(read(project, 'active.md'), now, (draft) => {
+    const after = revise(read(project, 'active.md'), now, (draft) => {
       const task = pick(draft.board.tasks);
       const action = pick(
         task

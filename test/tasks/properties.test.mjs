@@ -2,15 +2,16 @@ import { expect, test } from 'vitest';
 import { Failure } from '../../lib/signal';
 import { revise } from '../../lib/tasks/edit';
 import { cleanEntry, cleanName, cleanTitle } from '../../lib/tasks/input';
-import { decode, encode, encodingOf, split } from '../../lib/tasks/lines';
+import { decode, encode, encodingOf, newLines, split } from '../../lib/tasks/lines';
 import { mergeFile } from '../../lib/tasks/merge/file';
 import { readMerged, retire } from '../../lib/tasks/merge/retire';
 import { Clash } from '../../lib/tasks/merge/weave';
 import { entriesOf, withEntry, withQuestion } from '../../lib/tasks/note';
 import { parse } from '../../lib/tasks/parse';
 import { currentProject, isUnfinished } from '../../lib/tasks/queue';
+import { readBack } from '../../lib/tasks/readback';
 import { glance, listToken } from '../../lib/tasks/view';
-import { block, board } from '../support/history.mjs';
+import { block, board, boardWith } from '../support/history.mjs';
 import { NOW } from '../support/project.mjs';
 import { random, seeds } from '../support/random.mjs';
 
@@ -40,7 +41,7 @@ const PIECES = [
 ];
 const noise = ({ int, pick }, most) => Array.from({ length: 1 + int(most) }, () => pick(PIECES)).join('');
 const textOf = (lines) => encode(lines, 'plain').toString();
-const edited = (text, change) => textOf(revise(parse(split(text)), NOW, change).board.lines);
+const edited = (text, change) => textOf(revise(parse(split(text)), NOW, change).lines);
 const meaning = ({ project, section, ...task }) => ({ ...task, project: project.name });
 
 function accepted(action) {
@@ -187,12 +188,24 @@ test('a mutated file gives an answer or a token, never a crash, and its bytes su
       }),
     );
     if (written)
-      expect(parse(decode(encode(written.board.lines, 'plain'), '')).tasks.length, `seed ${seed}`).toBe(
+      expect(parse(decode(encode(written.lines, 'plain'), '')).tasks.length, `seed ${seed}`).toBe(
         read.tasks.length + 1,
       );
     else refusedWrites++;
   }
   expect(refusedWrites).toBeLessThan(30);
+});
+
+test('a change that would alter a task far away is refused, although long runs of plain tasks are not read again', () => {
+  const read = parse(split(boardWith(40)));
+  const check = (at, ...texts) =>
+    readBack(read, [{ at, remove: 0, insert: newLines(...texts) }], { changed: new Map(), added: [] });
+  for (const { start } of read.tasks) {
+    expect(check(start, 'Prose', '').wrong).toBeUndefined();
+    expect(check(start, '## P2: other', '').wrong.start).toBe(start);
+    expect(check(start, '- [ ] More', '').wrong).toBeDefined();
+  }
+  expect(check(0, 'Prose').after.tasks.length).toBeLessThan(5);
 });
 
 test('the short cut for plain blocks reads what the full reader does', () => {

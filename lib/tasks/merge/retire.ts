@@ -31,7 +31,7 @@ export function retire(whole: Board, archived: Task[], now: string, merged?: Mer
   const archivedAt = new Map(archived.map(({ id, added }) => [id, added]));
   const isArchivedOther = ({ id, added }: Task) => !!added && (archivedAt.get(id) ?? added) !== added;
 
-  const { board: after, result } = revise(board, now, (draft) =>
+  const { lines, result } = revise(board, now, (draft) =>
     board.tasks.flatMap((task, i) => {
       if (!task.id) return [];
       const retired = origins[i]?.retired || repeated.has(task.id) || isArchivedOther(task);
@@ -42,5 +42,5 @@ export function retire(whole: Board, archived: Task[], now: string, merged?: Mer
     }),
   );
   const joined = [...dropped].map(({ id, title }) => `${id} stood twice, and is one task again: ${title}`);
-  return [after.lines, [...joined, ...result]];
+  return [lines, [...joined, ...result]];
 }
