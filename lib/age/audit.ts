@@ -18,7 +18,7 @@ export interface Gap {
   commits: number;
 }
 
-export interface Audit {
+interface Audit {
   /** Longest first. */
   gaps: Gap[];
   workCommits: number;

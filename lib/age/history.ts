@@ -8,7 +8,7 @@ import { ACTIVE, ARCHIVE, portablePath, workTree } from '../system/root';
 import type { Workspace } from '../system/workspace';
 import { type Commit, Commits, changes, sameParent } from './commits';
 
-export interface Change {
+interface Change {
   time: number;
   /** Absent for an uncommitted edit, an untracked file, or a file in another repository than the root's. */
   commit?: string;

@@ -1,6 +1,6 @@
 // Each agent host's events, settings and replies.
 
-export type Moment = 'start' | 'prompt' | 'tool';
+type Moment = 'start' | 'prompt' | 'tool';
 
 export interface Host {
   settings: string;

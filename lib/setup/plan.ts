@@ -9,7 +9,7 @@ import { shippedRule } from './rule';
 import { openJson, wireHooks, wireScripts } from './wiring';
 
 /** From a file's present bytes to its new ones, or to undefined to leave it. It may tell of what it skipped. */
-export type Step = (bytes: Content, say: (line: string) => void) => Content;
+type Step = (bytes: Content, say: (line: string) => void) => Content;
 
 const INTENT_TEMPLATE = `# Intent
 

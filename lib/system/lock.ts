@@ -7,8 +7,7 @@
 // - A writer's temporary file lives inside its claim. Once the claim is gone, it cannot replace the file any more.
 // - Git stages no empty folder and nothing under a folder named `.git`, which is where the temporary file goes.
 
-import { existsSync, mkdirSync, readdirSync, readlinkSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
-import { hostname } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../signal';
 import { elapsed, sleep } from './clock';
@@ -28,7 +27,11 @@ export interface Lock {
 
 /** Names the set of processes within which our pids have a meaning. */
 function pidSpace(): string {
-  return `${hostname()}${attempt(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
+  // Linux tells the name without the cost of loading node:os.
+  const host =
+    attempt(() => readFileSync('/proc/sys/kernel/hostname', 'utf8')) ??
+    (require('node:os') as typeof import('node:os')).hostname();
+  return `${host}${attempt(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
 }
 
 export function lockFolder(file: string): string {

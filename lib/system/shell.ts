@@ -6,7 +6,7 @@ import { clip } from '../signal';
 import { endTree, OWN_GROUP } from './processes';
 import { upwards } from './root';
 
-export interface Outcome {
+interface Outcome {
   result: 'passed' | 'failed' | 'unstartable' | 'interrupted';
   /** Such as "exited with 2". */
   how: string;

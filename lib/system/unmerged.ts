@@ -14,9 +14,7 @@ interface Versions {
   later: Buffer;
 }
 
-/**
- * Undefined where git holds no conflict. A GitError where git cannot answer or does not track the file.
- */
+/** Undefined where git holds no conflict. A GitError where git cannot answer or does not track the file. */
 export async function unmergedVersions(path: string, seconds: number): Promise<Versions | undefined> {
   const file = realPath(path);
   const [folder, name] = [dirname(file), basename(file)];

@@ -11,7 +11,7 @@ export interface Line {
 }
 
 const BOMS = { plain: [], utf8: [0xef, 0xbb, 0xbf], utf16le: [0xff, 0xfe], utf16be: [0xfe, 0xff] };
-export type Encoding = keyof typeof BOMS;
+type Encoding = keyof typeof BOMS;
 
 /** Windows-1252 from 0x80 to 0x9f. The rest of it is Latin-1. */
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';

@@ -19,7 +19,7 @@ export interface Project {
   sections: Section[];
 }
 
-export interface Section {
+interface Section {
   number: number;
   name: string;
   start: number;

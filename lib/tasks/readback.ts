@@ -6,7 +6,7 @@ import { type Board, parse, type Task } from './parse';
 /** What a task must read back as, and where in the old lines it goes. */
 export type Meaning = Pick<Task, 'id' | 'title' | 'state' | 'note' | 'start'> & { project: { name: string } };
 
-export interface Meant {
+interface Meant {
   /** Undefined for a task that is removed. */
   changed: Map<Task, Meaning | undefined>;
   added: Meaning[];

@@ -9,7 +9,7 @@ import { type Role, unitsOfFile } from './units';
 import { each, matchProjects, matchTasks, pick, type Slot, type Three } from './versions';
 import { Clash, clash, linesOf, weave } from './weave';
 
-export interface MergedTask {
+interface MergedTask {
   lines: Line[];
   project: Slot<Project>;
   /** Its id cannot stay: both sides gave it out, or its project has another number now. */

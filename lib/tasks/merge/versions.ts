@@ -31,7 +31,7 @@ export function pick<T>(slot: Slot<T>, read: (value: T) => unknown, both: (ours:
 type Key<T> = (value: T) => string | false | undefined;
 
 /** One way to be the same: a key for the first list and, if it differs, one for the second. */
-export type Pass<T> = [first: Key<T>, second?: Key<T>];
+type Pass<T> = [first: Key<T>, second?: Key<T>];
 
 export function grouped<T>(values: T[], key: Key<T>): Map<string, T[]> {
   const groups = new Map<string, T[]>();
