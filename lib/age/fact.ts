@@ -48,10 +48,10 @@ function isReadable(path: string): boolean {
   return isFile(path) && (attempt(() => accessSync(path, constants.R_OK) ?? true) ?? false);
 }
 
-/** The age of `intent` whatever its state, and of each watched file that has reached its limit. */
-async function measure(workspace: Workspace, intent?: string): Promise<Age[]> {
-  const { root, settings, now } = workspace;
-  const others = [...settings.watch.keys()].filter((file) => file !== intent && isReadable(resolve(root, file)));
+/** The age of `intent` whatever its state, and of each of `watched` that has reached its limit. */
+async function measure(workspace: Workspace, watched: string[], intent?: string): Promise<Age[]> {
+  const { root, now } = workspace;
+  const others = watched.filter((file) => file !== intent && isReadable(resolve(root, file)));
   const files = intent ? [intent, ...others] : others;
   const paths = files.map((file) => realPath(resolve(root, file)));
   const history = files.length > 0 && workTree(root) ? new History(workspace, paths) : undefined;
@@ -80,15 +80,18 @@ function staleLinesOf(ages: Age[]): string[] {
 
 /** For a command whose own work is done, and must not fail now. If it has `written` active.md, that is fresh. */
 export async function staleLines(workspace: Workspace, written: boolean): Promise<string[]> {
-  const ages = await measure(workspace).catch(() => []);
-  return staleLinesOf(ages.filter(({ file }) => !(written && file === ACTIVE)));
+  const watched = [...workspace.settings.watch.keys()].filter((file) => !(written && file === ACTIVE));
+  return staleLinesOf(await measure(workspace, watched).catch(() => []));
 }
 
 /** `stale` is whether any watched file is. */
 export async function ageFact(workspace: Workspace): Promise<Signal & { stale: boolean }> {
   const intent = intentFile(workspace);
   try {
-    const [age, ...others] = (await measure(workspace, intent)) as [Age, ...Age[]];
+    const [age, ...others] = (await measure(workspace, [...workspace.settings.watch.keys()], intent)) as [
+      Age,
+      ...Age[],
+    ];
     const stale = staleLinesOf(others);
     const why =
       age.commits === undefined ? ['There is no git repository here, so this goes by modification time.'] : [];

@@ -1,6 +1,6 @@
 // A file's last change, and the work since.
 
-import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt, realPath } from '../system/files';
 import { together } from '../system/git';
@@ -69,18 +69,18 @@ export class History {
     return end < 0 ? log : log.slice(0, end);
   }
 
-  async lastChange(file: string): Promise<Change> {
+  /** Undefined where no commit holds the file as it is now. */
+  async lastChange(file: string): Promise<Change | undefined> {
     const top = workTree(dirname(file));
-    const edited = () => ({ time: statSync(file).mtimeMs });
     const group = this.files.filter((other) => workTree(dirname(other)) === top);
     const [recent, hashes] = await together([this.recent, top && this.commits.ask(top, 'hash-object', '--', ...group)]);
-    if (!top || !hashes) return edited();
+    if (!top || !hashes) return undefined;
 
     const path = portablePath(top, file);
     const commit = (top === this.top && recent.find((one) => changes(one, path))) || (await this.lastCommit(top, path));
     const blob = commit?.changes.get(path)?.at(-1);
     const committed = blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob));
-    if (!commit || !committed) return edited();
+    if (!commit || !committed) return undefined;
     const cutOff = await this.commits.isCutOff(top, commit);
     return { time: commit.time, commit: top === this.top ? commit.hash : undefined, cutOff };
   }
