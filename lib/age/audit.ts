@@ -51,12 +51,14 @@ export async function audit(workspace: Workspace, file: string, cues: Cue[]): Pr
   // At one and the same time, a change comes before work.
   const events = [...edits, ...work.filter(({ hash }) => !changed.has(hash))].sort((a, b) => a.time - b.time);
   for (const { hash, time } of events) {
-    if (changed.has(hash)) gaps.push({ from: time, to: time, commits: 0 });
     const gap = gaps.at(-1);
-    if (!gap || changed.has(hash)) continue;
-    gap.to = time;
-    gap.commits++;
-    if (Number(inHours(time - gap.from)) >= limit) staleCommits++;
+    if (changed.has(hash)) {
+      gaps.push({ from: time, to: time, commits: 0 });
+    } else if (gap) {
+      gap.to = time;
+      gap.commits++;
+      if (Number(inHours(time - gap.from)) >= limit) staleCommits++;
+    }
   }
 
   const stale = cues.filter(

@@ -25,7 +25,7 @@ async function answer(name: string): Promise<string> {
   const moment = host.events[eventName];
   let text = '';
   if (moment === 'start') text = await atStart(rootFor(name), name !== 'cursor');
-  if (moment === 'prompt') text = await told(() => report('ageReport', rootFor(name)));
+  if (moment === 'prompt') text = await told(() => reportsOf(rootFor(name)).age());
   // A subagent shares its parent's conversation id, but not its context.
   if (moment === 'tool') text = await afterTool(rootFor(name), [name, event[host.conversation], event.agent_id]);
   return text && `${JSON.stringify(host.reply(eventName, text.trimEnd()))}\n`;
@@ -45,10 +45,11 @@ function rootFor(name: string): string {
 }
 
 /** Loaded only here, so that a call between two looks stays cheap. */
-function report<Name extends 'listReport' | 'ageReport'>(name: Name, root: string) {
+function reportsOf(root: string) {
   const { openWorkspace, QUICK } = require('../system/workspace') as typeof import('../system/workspace');
-  const reports = require('../flows/reports') as typeof import('../flows/reports');
-  return reports[name](openWorkspace({ ...QUICK, root })) as ReturnType<(typeof reports)[Name]>;
+  const { listReport, ageReport } = require('../flows/reports') as typeof import('../flows/reports');
+  const open = () => openWorkspace({ ...QUICK, root });
+  return { list: () => listReport(open()), age: () => ageReport(open()) };
 }
 
 /** An error is delivered as text, with its token. */
@@ -64,8 +65,8 @@ async function atStart(root: string, withRule: boolean): Promise<string> {
   const { ruleText } = require('../setup/rule') as typeof import('../setup/rule');
   // Hosts cut a hook's text near 10,000 characters, and a long edited rule must not push the fact out.
   const rule = withRule ? `${ruleText(root).slice(0, 6000)}\n` : '';
-  const list = await told(() => report('listReport', root));
-  const age = await told(() => report('ageReport', root));
+  const list = await told(() => reportsOf(root).list());
+  const age = await told(() => reportsOf(root).age());
   return [...new Set([rule, list, age])].join('\n').trim();
 }
 
@@ -74,7 +75,7 @@ async function afterTool(root: string, conversation: unknown[]): Promise<string>
   const time = now();
   // With nowhere to save the pause it would speak at every call, so it stays silent.
   if (stamp.isPaused(time) || !stamp.pause(time, LOOK_EVERY)) return '';
-  const age = await report('ageReport', root);
+  const age = await reportsOf(root).age();
   if (!age.stale) return '';
   stamp.pause(time, SPEAK_EVERY);
   return render(age);
