@@ -217,14 +217,11 @@ describe('lines that are left alone', () => {
     expect(project.run(['age']).text).not.toContain('The queue is empty.');
     expect(project.token('add', 'New')).toMatch(/ADDED/);
     const kept = text.split('\n').filter((old) => old && !old.startsWith('<!-- next'));
-    expect(
-      project
-        .read()
-        .split('\n')
-        .filter((now) => kept.includes(now))
-        .slice(0, 3),
-    ).toEqual(kept.slice(0, 3));
-    expect(project.read().split('\n')).toEqual(expect.arrayContaining(kept));
+    const others = project
+      .read()
+      .replace(/^- P1-A\d+: New\n(?: {2}- .*\n){3}/m, '')
+      .split('\n');
+    expect(others.filter((now) => kept.includes(now))).toEqual(kept);
   });
 
   test('nothing in a fence, comment or front matter is a task, but its ids are taken', () => {
