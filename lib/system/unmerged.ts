@@ -5,7 +5,7 @@ import { realPath } from './files';
 import { GitError, git, together } from './git';
 import { workTree } from './root';
 
-/** As a checkout would write them. A version that does not exist is empty. */
+/** As a checkout would write them. A base or a later version that does not exist is empty. */
 interface Versions {
   base: Buffer;
   ours: Buffer;
@@ -22,13 +22,14 @@ export async function unmergedVersions(path: string, seconds: number): Promise<V
   const index = String(await git(folder, ['ls-files', '--stage', '--', `:(literal)${name}`], seconds));
   if (!index) throw new GitError('git has no history of it');
   const has = (stage: number) => index.includes(` ${stage}\t`);
-  if (!has(2) || !has(3)) return undefined;
+  if (!has(2) && !has(3)) return undefined;
   const read = (version: string) => git(folder, ['cat-file', '--filters', `${version}:./${name}`], seconds);
   const none = Buffer.alloc(0);
   const [base, ours, theirs, later] = await together([
     has(1) ? read(':1') : none,
-    read(':2'),
-    read(':3'),
+    // An edit beats a deletion: where one side deleted the file, the other's stands for both.
+    read(has(2) ? ':2' : ':3'),
+    read(has(3) ? ':3' : ':2'),
     read('ORIG_HEAD').catch(() => none),
   ]);
   return { base, ours, theirs, later };

@@ -162,6 +162,15 @@ test('a checkbox that both sides gave an id is one task', () => {
   expect(brief(project)).toEqual(['P1-A1 One TODO x', 'P1-A2 Two TODO', 'P1-A3 Typed TODO']);
 });
 
+test('a file that one side deleted stays as the other edited it, and is to be staged', () => {
+  const sides = [[['add', 'New']], [(project) => project.git('rm', '-q', 'active.md')]];
+  for (const project of [conflicted(...sides), conflicted(...sides.toReversed())]) {
+    const edited = project.read();
+    expect(project.run(['merge']).stdout).toBe('Resolved. Stage it with: git add active.md\n@@OK:MERGED@@\n');
+    expect([project.read(), brief(project).at(-1)]).toEqual([edited, 'P1-A3 New TODO']);
+  }
+});
+
 test('a file that both sides created', () => {
   expect(brief(merged(...ADDS, { 'a.txt': '' }))).toEqual(['P1-A2 Ours TODO', 'P1-A3 Theirs TODO']);
 });
