@@ -61,7 +61,8 @@ export async function rewrite(
 /** Clears what a crash left beside a file that this command does not write. A live writer there is left to it. */
 export function sweep(path: string): void {
   try {
-    if (existsSync(lockFolder(path))) acquire(path, 0).release();
+    const target = existsSync(path) ? realPath(path) : path;
+    if (existsSync(lockFolder(target))) acquire(target, 0).release();
   } catch (error) {
     if (!(error instanceof Failure) && !systemCode(error)) throw error;
   }

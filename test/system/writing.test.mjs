@@ -70,6 +70,15 @@ describe.runIf(POSIX)('after kill -9', () => {
     expect(project.token('add', 'Next')).toBe('@@OK:ADDED:P1-A3@@');
   });
 
+  test('the next write clears the lock behind a symlinked archive.md', async () => {
+    const project = new Project({ 'active.md': TASKS, 'notes/log.md': '' });
+    fs.symlinkSync('notes/log.md', project.path('archive.md'));
+    await project.start(['archive'], { env: before('renameSync', KILL) }).closed;
+    expect(project.has('notes/.log.md.lock')).toBe(true);
+    project.run(['add', 'x']);
+    expect(fs.readdirSync(project.path('notes'))).toEqual(['log.md']);
+  });
+
   test('between the two writes of archive, a block is in both files, and is then logged once', async () => {
     const project = new Project({ 'active.md': TASKS });
     await project.start(['archive'], { env: before('renameSync', KILL, 2) }).closed;
