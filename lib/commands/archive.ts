@@ -8,7 +8,7 @@ import { openWorkspace } from '../system/workspace';
 import { isUnfinished } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import { formatLeftBehind } from '../tasks/read/surroundings';
-import { firstRows, formatOpenSteps } from '../tasks/view';
+import { firstRows, formatOpenSteps } from '../tasks/show/view';
 import { withArchived } from '../tasks/write/archive';
 import { applyChange } from '../tasks/write/draft';
 

@@ -7,9 +7,9 @@ import { ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { cleanId, cleanQuestion } from '../tasks/input';
 import { type Question, withQuestion } from '../tasks/note';
-import { formatWhatNow } from '../tasks/overview';
 import { originalOf } from '../tasks/queue';
 import { isUnfinished } from '../tasks/read/model';
+import { formatWhatNow } from '../tasks/show/overview';
 import { type Args, usageError } from './table';
 
 export async function run({ words: [word, ...text], flags }: Args): Promise<Signal> {

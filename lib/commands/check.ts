@@ -19,7 +19,7 @@ import { decode } from '../tasks/encoding';
 import { findSameIds } from '../tasks/identity';
 import { joinLines } from '../tasks/lines';
 import { findTask, toQueue } from '../tasks/queue';
-import { formatAllWarnings } from '../tasks/warnings';
+import { formatAllWarnings } from '../tasks/show/warnings';
 import { SCRIPTED_COMMANDS } from './table';
 
 const MAX_FAILURES = 100;

@@ -8,9 +8,9 @@ import { openWorkspace, QUICK } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';
 import { cleanEntry, cleanId } from '../tasks/input';
 import { hasEntry, withEntry, withRounds } from '../tasks/note';
-import { formatWhatNow } from '../tasks/overview';
 import { originalOf, rejectWaiting } from '../tasks/queue';
-import { formatOpenSteps } from '../tasks/view';
+import { formatWhatNow } from '../tasks/show/overview';
+import { formatOpenSteps } from '../tasks/show/view';
 import { type Args, usageError } from './table';
 
 export async function run({ words: [word, ...text] }: Args, progress: Progress): Promise<Signal> {

@@ -9,9 +9,9 @@ import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '
 import { awaitsAnswer, isUpcoming, toQueue } from '../tasks/queue';
 import { type Archive, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
-import { countOf, formatRow, formatTitle } from '../tasks/view';
-import { formatAllWarnings } from '../tasks/warnings';
-import { formatPlace, formatRemark, linesBelowQuestion } from '../tasks/written';
+import { countOf, formatRow, formatTitle } from '../tasks/show/view';
+import { formatAllWarnings } from '../tasks/show/warnings';
+import { formatPlace, formatRemark, linesBelowQuestion } from '../tasks/show/written';
 import { type Args, usageError } from './table';
 
 export async function run({ words: [word = '24'] }: Args): Promise<Signal> {

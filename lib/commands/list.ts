@@ -5,10 +5,10 @@ import { findTaskOrExplain } from '../flows/task';
 import { Failure, ok, printableJson, type Reply, toFailure } from '../signal';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';
-import { formatReadyElsewhere, listToken } from '../tasks/overview';
 import type { TaskFile } from '../tasks/read/model';
-import { formatAllTasks, formatTask, toJson } from '../tasks/view';
-import { findMergeWarnings, findWarnings, formatWarning } from '../tasks/warnings';
+import { formatReadyElsewhere, listToken } from '../tasks/show/overview';
+import { formatAllTasks, formatTask, toJson } from '../tasks/show/view';
+import { findMergeWarnings, findWarnings, formatWarning } from '../tasks/show/warnings';
 import { type Args, usageError } from './table';
 
 export async function run({ words: [word], flags }: Args): Promise<Reply> {

@@ -3,11 +3,11 @@
 import { ageFact, staleLines } from '../age/fact';
 import { isExpected, type Signal, toFailure } from '../signal';
 import type { Workspace } from '../system/workspace';
-import { formatOverview, formatReadyElsewhere, listToken } from '../tasks/overview';
 import { needsId, type Queue, toQueue } from '../tasks/queue';
 import { isUnfinished } from '../tasks/read/model';
-import { formatIdsGiven } from '../tasks/view';
-import { findWarnings } from '../tasks/warnings';
+import { formatOverview, formatReadyElsewhere, listToken } from '../tasks/show/overview';
+import { formatIdsGiven } from '../tasks/show/view';
+import { findWarnings } from '../tasks/show/warnings';
 import { templateNotice } from './intent';
 import { editTaskFile, readTaskFile } from './store';
 

@@ -7,7 +7,7 @@ import { idsOf } from '../tasks/identity';
 import { findTask, notFound, type Queue, toQueue } from '../tasks/queue';
 import { linesOfTask } from '../tasks/read/block';
 import type { Task, TaskFile } from '../tasks/read/model';
-import { formatTitle } from '../tasks/view';
+import { formatTitle } from '../tasks/show/view';
 import type { Draft } from '../tasks/write/draft';
 import { readArchive } from './archive';
 import { editTaskFile } from './store';

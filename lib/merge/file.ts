@@ -13,7 +13,7 @@ import { linesOfTask } from '../tasks/read/block';
 import type { Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import { readCurrentLabel } from '../tasks/read/syntax';
-import { formatTitle } from '../tasks/view';
+import { formatTitle } from '../tasks/show/view';
 import { withValue } from '../tasks/write/block';
 import { withCounters } from '../tasks/write/counters';
 import { type Chunk, chunkText, joinChunks } from './chunks';

@@ -11,7 +11,7 @@ import { splitId } from '../tasks/ids';
 import type { Line } from '../tasks/lines';
 import { needsId } from '../tasks/queue';
 import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
-import { formatIdsGiven } from '../tasks/view';
+import { formatIdsGiven } from '../tasks/show/view';
 import { type Changes, rewriteBlock } from '../tasks/write/block';
 import { withCounters } from '../tasks/write/counters';
 import { applyChange } from '../tasks/write/draft';

@@ -2,10 +2,10 @@
 // An agent reads it many times an hour, so it stays under 2,000 characters whatever the file holds: it is built at one
 // scale after another until it fits, and counts what it leaves out.
 
-import { clip, ok } from '../signal';
-import { entriesOf, isAnswer, lastEntry, openQuestions } from './note';
-import { awaitsAnswer, isReady, isUpcoming, type Queue } from './queue';
-import { isUnfinished, type Project, type Task, type TaskFile } from './read/model';
+import { clip, ok } from '../../signal';
+import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note';
+import { awaitsAnswer, isReady, isUpcoming, type Queue } from '../queue';
+import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
 import { firstRows, formatRow, formatTitle } from './view';
 import { findMergeWarnings, findWarnings, formatWarning, type Warning } from './warnings';
 import { clipText, formatDetails, formatPlace, formatRemark, linesBelowQuestion } from './written';

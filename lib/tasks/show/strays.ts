@@ -1,12 +1,12 @@
 // Lines that were left alone, although they may be meant as tasks.
 // Guessing would start work that nobody asked for, and silence would call a full queue empty, so they get a warning.
 
-import { ID } from './ids';
-import { textAt } from './lines';
-import { swallowsTask } from './read/hidden';
-import { infoAt, isThematicBreak } from './read/markdown';
-import type { LineInfo, TaskFile } from './read/model';
-import { boxState, fieldOf, readBox, readFieldLabel, readProjectLabel, statusState } from './read/syntax';
+import { ID } from '../ids';
+import { textAt } from '../lines';
+import { swallowsTask } from '../read/hidden';
+import { infoAt, isThematicBreak } from '../read/markdown';
+import type { LineInfo, TaskFile } from '../read/model';
+import { boxState, fieldOf, readBox, readFieldLabel, readProjectLabel, statusState } from '../read/syntax';
 
 export type StrayKind = 'notATask' | 'strayStatus' | 'swallowedTask';
 

@@ -1,10 +1,10 @@
 // How single tasks and whole files are shown. The answer to "what now?", which has a budget, is in overview.ts.
 
-import { clip } from '../signal';
-import { textAt } from './lines';
-import { needsId, openSteps } from './queue';
-import { linesOfTask } from './read/block';
-import type { Task, TaskFile } from './read/model';
+import { clip } from '../../signal';
+import { textAt } from '../lines';
+import { needsId, openSteps } from '../queue';
+import { linesOfTask } from '../read/block';
+import type { Task, TaskFile } from '../read/model';
 import { belowFinished, formatPlace, formatStatus } from './written';
 
 export function formatTitle({ id, title }: Task): string {

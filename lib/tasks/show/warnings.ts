@@ -1,10 +1,10 @@
 // What in the file needs a person's or an agent's attention, although it stops no command.
 // Lines with the same trouble make one warning: thirty copies of a sentence would push the tasks out of `list`.
 
-import { clip } from '../signal';
-import { textAt } from './lines';
-import { findProject, openSteps, type Queue } from './queue';
-import { type Collision, isUnfinished, type Task, type TaskFile } from './read/model';
+import { clip } from '../../signal';
+import { textAt } from '../lines';
+import { findProject, openSteps, type Queue } from '../queue';
+import { type Collision, isUnfinished, type Task, type TaskFile } from '../read/model';
 import { findStrays, type StrayKind } from './strays';
 import { linesBelowQuestion } from './written';
 

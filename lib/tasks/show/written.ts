@@ -9,13 +9,13 @@
 //     - [ ] a step                                      Do not delete CNAME.
 //   Do not delete CNAME.
 
-import { clip, printable } from '../signal';
-import { textAt } from './lines';
-import { entriesOf, isAnswer, isQuestion } from './note';
-import { extraLines } from './read/block';
-import { remarkInDates } from './read/dates';
-import { isUnfinished, type Task, type TaskFile } from './read/model';
-import { readField } from './read/paragraph';
+import { clip, printable } from '../../signal';
+import { textAt } from '../lines';
+import { entriesOf, isAnswer, isQuestion } from '../note';
+import { extraLines } from '../read/block';
+import { remarkInDates } from '../read/dates';
+import { isUnfinished, type Task, type TaskFile } from '../read/model';
+import { readField } from '../read/paragraph';
 
 interface TypedLine {
   at: number;
