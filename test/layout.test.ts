@@ -21,15 +21,16 @@ const imports = modules.flatMap((from) =>
 const BELOW = {
   main: ['commands', 'system', 'signal'],
   commands: ['flows', 'tasks', 'merge', 'age', 'setup', 'system', 'signal', 'secrets'],
-  flows: ['tasks', 'merge', 'age', 'system', 'signal'],
-  tasks: ['signal', 'secrets'],
+  flows: ['tasks', 'merge', 'age', 'system', 'signal', 'secrets', 'templates'],
+  tasks: ['signal', 'secrets', 'templates'],
   merge: ['tasks', 'signal'],
   age: ['system', 'signal'],
-  setup: ['system', 'signal'],
+  setup: ['system', 'signal', 'templates'],
   system: ['signal'],
   signal: ['secrets', 'bug'],
   bug: [],
   secrets: [],
+  templates: [],
   bundle: [],
 };
 const partOf = (name) => name.split('/')[0];

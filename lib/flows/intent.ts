@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { clip, isExpected, redactedLines } from '../signal';
 import { readIfPresent } from '../system/files';
 import { INTENT } from '../system/root';
-import { INTENT_TEMPLATE } from '../system/templates';
 import { decode } from '../tasks/encoding';
 import { joinLines, splitLines } from '../tasks/lines';
 import { describeLine } from '../tasks/read/markdown';
+import { INTENT_TEMPLATE } from '../templates';
 
 const LONGEST_GOAL = 600;
 

@@ -9,7 +9,6 @@ import { Failure } from '../signal';
 import { elapsed, formatTime, sleep } from '../system/clock';
 import { type Content, readIfPresent, realPath } from '../system/files';
 import { ACTIVE, ARCHIVE, findWorkTree, rejectWrongCase } from '../system/root';
-import { ACTIVE_TEMPLATE } from '../system/templates';
 import type { Workspace } from '../system/workspace';
 import { decode, encode, encodingOf } from '../tasks/encoding';
 import { idsOf } from '../tasks/identity';
@@ -20,6 +19,7 @@ import { findConflictMarker } from '../tasks/read/markers';
 import type { BothFiles, Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import type { Draft } from '../tasks/write/draft';
+import { ACTIVE_TEMPLATE } from '../templates';
 import { readArchive } from './archive';
 
 const MAX_BYTES = 16 * 1024 * 1024;

@@ -6,7 +6,7 @@ import { Failure } from '../signal';
 import { type Content, readIfPresent } from '../system/files';
 import { ACTIVE, INTENT, RULE } from '../system/root';
 import { readManifest } from '../system/settings';
-import { ACTIVE_TEMPLATE, INTENT_TEMPLATE } from '../system/templates';
+import { ACTIVE_TEMPLATE, INTENT_TEMPLATE } from '../templates';
 import { addMissingHooks, openSettings, upgradeHooks } from './hooks';
 import { HOSTS } from './hosts';
 import { openJson } from './json';
