@@ -55,10 +55,16 @@ export function findSecrets(text: string): { kind: string; at: number }[] {
   });
 }
 
-export function redact(text: string): string {
+/** Like `redact`, for lines over which a private key may spread. Those that held only the rest of a key are emptied. */
+export function redactLines(lines: string[]): string[] {
+  return lines.length === 0 ? [] : redact(lines.join('\n'), { keepLineEnds: true }).split('\n');
+}
+
+export function redact(text: string, { keepLineEnds = false } = {}): string {
   if (!LONG_WORD.test(text)) return text;
   return text.replace(KEY, (match, ...groups) => {
     const kind = kindOf(match, groups);
-    return kind ? `[${kind}]` : match;
+    if (!kind) return match;
+    return `[${kind}]${keepLineEnds ? match.replace(/[^\n]/g, '') : ''}`;
   });
 }

@@ -1,6 +1,6 @@
 // `add`: new tasks. A title that an open task already has gives that task, so a retried command adds nothing twice.
 
-import { editTaskFile } from '../flows/store';
+import { editTaskFile, warnIfIdsWereGiven } from '../flows/store';
 import { joinNotice, readStdinLines, wantsStdin } from '../flows/text';
 import { Failure, ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
@@ -9,14 +9,13 @@ import { cleanTitle } from '../tasks/input';
 import { originalOf } from '../tasks/queue';
 import { isUnfinished, type Project, type TaskFile } from '../tasks/read/model';
 import { DEFAULT_PROJECT } from '../tasks/read/projects';
-import { formatLeftBehind } from '../tasks/read/surroundings';
 import type { Draft } from '../tasks/write/draft';
 import type { Args } from './table';
 
 export async function run({ words, flags }: Args): Promise<Signal> {
   const batch = wantsStdin(words);
   const titles = batch ? await titlesFromStdin() : [cleanTitle(words.join(' '))];
-  const { result, file } = await editTaskFile(openWorkspace(), (draft, current) =>
+  const { result, queue } = await editTaskFile(openWorkspace(), (draft, current) =>
     addAll(draft, current ?? draft.addProject(DEFAULT_PROJECT), titles, flags.has('top')),
   );
   const ids = result.map(({ id }) => id).join(',');
@@ -24,14 +23,14 @@ export async function run({ words, flags }: Args): Promise<Signal> {
   return ok(`${existing.length > 0 && !batch ? 'EXISTS' : 'ADDED'}:${ids}`, [
     ...joinNotice(words, titles[0] ?? ''),
     ...existing,
-    ...result.flatMap(({ notices }) => notices),
-    ...formatHeading(file, (result.find(({ existed }) => !existed) ?? result[0])?.id),
+    ...formatHeading(queue.file, (result.find(({ existed }) => !existed) ?? result[0])?.id),
+    ...(await warnIfIdsWereGiven(queue)),
   ]);
 }
 
 /** New tasks go last, or first, which may be under a subheading such as "Out of scope". */
 function formatHeading({ tasks }: TaskFile, id: string | undefined): string[] {
-  const headings = tasks.findLast((task) => task.id === id)?.headings ?? [];
+  const headings = tasks.findLast((task) => task.id === id)?.heading.path ?? [];
   return headings.length > 0 ? [`${id} is under the heading ${headings.join(' > ')}.`] : [];
 }
 
@@ -60,7 +59,6 @@ function addAll(draft: Draft, project: Project, titles: string[], top: boolean) 
     const isMoved = task && top && !ids.has(key) && (titles.length > 1 || task !== project.tasks[0]);
     if (isMoved) draft.moveToTop(task);
     if (!ids.has(key)) ids.set(key, task?.id ?? draft.add(project, title, top));
-    const notices = isMoved ? formatLeftBehind(draft.file, task) : [];
-    return { id: ids.get(key), title: task?.title ?? title, existed, notices };
+    return { id: ids.get(key), title: task?.title ?? title, existed };
   });
 }

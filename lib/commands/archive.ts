@@ -1,4 +1,4 @@
-// `archive`: moves completed and cancelled blocks from active.md to the end of archive.md.
+// `archive`: moves completed and cancelled tasks, with their text, from active.md to the end of archive.md.
 
 import { editBothFiles, parseToEdit } from '../flows/store';
 import { ok, type Signal } from '../signal';
@@ -7,8 +7,7 @@ import { ARCHIVE } from '../system/root';
 import { openWorkspace } from '../system/workspace';
 import { isUnfinished } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
-import { formatLeftBehind } from '../tasks/read/surroundings';
-import { firstRows, formatOpenSteps } from '../tasks/show/view';
+import { firstRows, formatTextArchived } from '../tasks/show/view';
 import { withArchived } from '../tasks/write/archive';
 import { applyChange } from '../tasks/write/draft';
 
@@ -22,7 +21,7 @@ export async function run(): Promise<Signal> {
       return { from: draft.file, finished };
     });
     const { from, finished } = result;
-    const notices = finished.flatMap((task) => [...formatOpenSteps(from, task), ...formatLeftBehind(from, task)]);
+    const notices = finished.flatMap((task) => formatTextArchived(from, task));
     return {
       active: file.lines,
       archive:

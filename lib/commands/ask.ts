@@ -29,6 +29,6 @@ export async function run({ words: [word, ...text], flags }: Args): Promise<Sign
     draft.update(task, { note: withQuestion(task.note, question) });
   });
   const unsent = await notify(workspace, id, question);
-  const lines = [...unsent, ...formatWhatNow(queue, joinNotice(text, question.text))];
+  const lines = [...unsent, ...formatWhatNow(queue, { notices: joinNotice(text, question.text) })];
   return ok(`${unsent.length > 0 ? 'ASKED_UNSENT' : 'ASKED'}:${id}`, lines);
 }

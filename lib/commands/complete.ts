@@ -10,7 +10,6 @@ import { cleanEntry, cleanId } from '../tasks/input';
 import { hasEntry, withEntry, withRounds } from '../tasks/note';
 import { originalOf, rejectWaiting } from '../tasks/queue';
 import { formatWhatNow } from '../tasks/show/overview';
-import { formatOpenSteps } from '../tasks/show/view';
 import { type Args, usageError } from './table';
 
 export async function run({ words: [word, ...text] }: Args, progress: Progress): Promise<Signal> {
@@ -32,9 +31,11 @@ export async function run({ words: [word, ...text] }: Args, progress: Progress):
     const isNews = entry !== undefined && !(already && hasEntry(note, entry));
     if (!already) draft.complete(task, isNews ? withEntry(note, entry) : note);
     else if (isNews) draft.update(task, { note: withEntry(note, entry) });
-    const cancelled = state === 'cancelled' ? [`${id} was cancelled before you completed it. Note what to undo.`] : [];
-    return { already, notices: [...cancelled, ...formatOpenSteps(draft.file, task)] };
+    const notices = state === 'cancelled' ? [`${id} was cancelled before you completed it. Note what to undo.`] : [];
+    return { already, notices };
   });
   const notices = [...joinNotice(text, entry ?? ''), ...result.notices, ...(await staleLines(workspace, written))];
-  return ok(`${result.already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, formatWhatNow(queue, notices));
+  const completed = queue.file.tasks.find((task) => task.id === id);
+  const lines = formatWhatNow(queue, { notices, completed });
+  return ok(`${result.already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
 }

@@ -9,10 +9,13 @@ import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '
 import { awaitsAnswer, isUpcoming, toQueue } from '../tasks/queue';
 import { type Archive, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
-import { countOf, formatRow, formatTitle } from '../tasks/show/view';
+import { formatText } from '../tasks/show/details';
+import { countOf, formatPlace, formatRemark, formatRow, formatTitle, ONLY_ANSWER_COUNTS } from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
-import { formatPlace, formatRemark, linesBelowQuestion } from '../tasks/show/written';
 import { type Args, usageError } from './table';
+
+/** In characters, for the text of one task. */
+const LONGEST_TEXT = 500;
 
 export async function run({ words: [word = '24'] }: Args): Promise<Signal> {
   const hours = Number(word);
@@ -45,25 +48,30 @@ function formatFinished(file: TaskFile, hours: number, now: number): string[] {
   const inArchive = new Set(archive.tasks);
   const isByHand = (task: Task) => isFinishedByHand(inArchive.has(task) ? archive : file, task);
   // What was finished by hand has no date. It counts for as long as it is in active.md, and then by its day in archive.md.
-  const endOfDay = ({ headings: [day = ''] }: Task) => parseTime(day) + 24 * HOUR - 1;
+  const endOfDay = (task: Task) => parseTime(dayOf(task)) + 24 * HOUR - 1;
   const isRecent = (task: Task) =>
     isByHand(task) ? !inArchive.has(task) || endOfDay(task) >= since : parseTime(task.completed ?? '') >= since;
   const recent = [...archive.tasks, ...file.tasks].filter(isRecent);
   const repeats = new Set(findCopies(recent, []).flatMap((copies) => copies.slice(0, -1)));
   const finished = recent.filter((task) => !repeats.has(task));
   // The only heading of an archived task is its day.
-  const unplaced = (task: Task) => (inArchive.has(task) ? { ...task, headings: [] } : task);
+  const unplaced = (task: Task) => (inArchive.has(task) ? { ...task, heading: { ...task.heading, path: [] } } : task);
   const done = finished.flatMap((task) =>
     isByHand(task) ? [] : [...formatHead(unplaced(task)), ...formatNotes(task)],
   );
   const byHand = finished.filter(isByHand).flatMap((task) => {
-    const day = inArchive.has(task) ? ` (archived ${task.headings[0]})` : '';
+    const day = inArchive.has(task) ? ` (archived ${dayOf(task)})` : '';
     return [`- ${formatRow(unplaced(task))}${day}`, ...formatNotes(task)];
   });
   return [
     ...formatPart(`Done in the last ${countOf(hours, 'hour')}`, done),
     ...(byHand.length > 0 ? formatPart('Finished or dropped by hand, with no date and no gate', byHand) : []),
   ];
+}
+
+/** The day under which a task is in archive.md. */
+function dayOf({ heading }: Task): string {
+  return heading.path[0] ?? '';
 }
 
 /** `complete` always writes a date and the word COMPLETED. A date with another word is left from before a reopening. */
@@ -88,10 +96,12 @@ function formatQuestions(file: TaskFile, wanted: QuestionKind): string[] {
   return file.tasks.filter(awaitsAnswer).flatMap((task) => {
     const asked = openQuestions(task.note).filter(({ kind }) => kind === wanted);
     if (asked.length === 0) return [];
-    const texts = [
-      ...asked.map(({ kind, text }) => `ASK(${kind}): ${text}`),
-      ...linesBelowQuestion(file, task).map(({ text }) => text),
+    const text = formatText(file, task, LONGEST_TEXT);
+    return [
+      ...formatHead(task),
+      ...formatNotes(task),
+      ...(text.length > 0 ? [...text, ONLY_ANSWER_COUNTS] : []),
+      ...asked.map((question) => `  ASK(${question.kind}): ${question.text}`),
     ];
-    return [...formatHead(task), ...formatNotes(task), ...texts.map((text) => `  ${text}`)];
   });
 }

@@ -18,20 +18,16 @@ const LIST_PATIENCE = 250;
 export async function readAndAssignIds(
   workspace: Workspace,
 ): Promise<{ queue: Queue; notices: string[]; written: boolean }> {
-  let file = await readTaskFile(workspace);
-  let written = false;
-  const notices: string[] = [];
+  const queue = toQueue(await readTaskFile(workspace), workspace.projectOverride);
+  if (!queue.file.tasks.some(needsId)) return { queue, notices: [], written: false };
   try {
-    if (file.tasks.some(needsId)) {
-      const edit = await editTaskFile(workspace, (draft) => draft.onDisk.tasks.filter(needsId).length, LIST_PATIENCE);
-      ({ file, written } = edit);
-      if (written) notices.push(formatIdsGiven(edit.result));
-    }
+    const edit = await editTaskFile(workspace, (draft) => draft.onDisk.tasks.filter(needsId).length, LIST_PATIENCE);
+    return { queue: edit.queue, notices: edit.written ? [formatIdsGiven(edit.result)] : [], written: edit.written };
   } catch (error) {
     if (!isExpected(error)) throw error;
-    notices.push(`New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`);
+    const notice = `New tasks have no id until they can be saved. ${toFailure(error).lines[0]}`;
+    return { queue, notices: [notice], written: false };
   }
-  return { queue: toQueue(file, workspace.projectOverride), notices, written };
 }
 
 /** What every form of `list` says of the watched files. */

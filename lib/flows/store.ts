@@ -13,7 +13,7 @@ import type { Workspace } from '../system/workspace';
 import { decode, encode, encodingOf } from '../tasks/encoding';
 import { idsOf } from '../tasks/identity';
 import { isBlank, type Line, splitLines, withoutLineEnd } from '../tasks/lines';
-import { currentProject } from '../tasks/queue';
+import { currentProject, needsId, type Queue, toQueue } from '../tasks/queue';
 import { fileError } from '../tasks/read/markdown';
 import { findConflictMarker } from '../tasks/read/markers';
 import type { BothFiles, Project, Task, TaskFile } from '../tasks/read/model';
@@ -130,7 +130,7 @@ export async function editTaskFile<T>(
   workspace: Workspace,
   change: (draft: Draft, project: Project | undefined) => T,
   patience?: number,
-): Promise<{ result: T; written: boolean; file: TaskFile }> {
+): Promise<{ result: T; written: boolean; queue: Queue }> {
   const { applyChange } = await import('../tasks/write/draft.js');
   const { rewrite, clearDeadLock } = await import('../system/rewrite.js');
   const { root, now, projectOverride } = workspace;
@@ -142,9 +142,15 @@ export async function editTaskFile<T>(
       change(draft, currentProject(draft.file, projectOverride)),
     );
     const contents = [withinLimit(encodeIfChanged(onDisk.lines, file.lines, bytes))];
-    return { contents, result: { result, written: isChanged, file } };
+    const queue = { ...toQueue(file, projectOverride), gaveIds: onDisk.tasks.some(needsId) };
+    return { contents, result: { result, written: isChanged, queue } };
   };
   return rewrite([active], changeBytes, patience);
+}
+
+/** For a command that shows no warnings otherwise. Tasks that have just got their ids may be only part of a pasted plan. */
+export async function warnIfIdsWereGiven(queue: Queue): Promise<string[]> {
+  return queue.gaveIds ? (await import('../tasks/show/warnings.js')).formatAllWarnings(queue) : [];
 }
 
 /** Like `editTaskFile`, for both files. archive.md is saved first, so a crash leaves a block in both, never in neither. */

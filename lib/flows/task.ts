@@ -4,10 +4,9 @@ import { clip, Failure } from '../signal';
 import { ACTIVE, ARCHIVE } from '../system/root';
 import type { Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
-import { findTask, notFound, type Queue, toQueue } from '../tasks/queue';
-import { linesOfTask } from '../tasks/read/block';
+import { findTask, notFound, type Queue } from '../tasks/queue';
 import type { Task, TaskFile } from '../tasks/read/model';
-import { formatTitle } from '../tasks/show/view';
+import { formatAsTyped, formatTitle } from '../tasks/show/view';
 import type { Draft } from '../tasks/write/draft';
 import { readArchive } from './archive';
 import { editTaskFile } from './store';
@@ -23,7 +22,7 @@ export function findTaskOrExplain(workspace: Workspace, file: TaskFile, id: stri
     .filter(hadId)
     .map((task) => [
       `${subjectOf(task)} is in ${ARCHIVE}, at line ${task.start + 1}: ${clip(task.title, 120)}`,
-      ...(withBlock ? linesOfTask(archive, task).map(({ text }) => text) : []),
+      ...(withBlock ? formatAsTyped(archive, task) : []),
     ]);
   if (renumbered.length + archived.length === 0) throw notFound(id);
   const cure =
@@ -45,15 +44,14 @@ export function findTaskToChange(workspace: Workspace, file: TaskFile, id: strin
 }
 
 /** Changes one task under the lock, and returns the queue as it is afterwards. */
-export async function editTask<T>(
+export function editTask<T>(
   workspace: Workspace,
   id: string,
   change: (draft: Draft, task: Task) => T,
 ): Promise<{ result: T; written: boolean; queue: Queue }> {
-  const { result, written, file } = await editTaskFile(workspace, (draft) => {
+  return editTaskFile(workspace, (draft) => {
     // The id is looked up on disk, so that a guessed one cannot hit a task that gets its id in this very write.
     const index = draft.onDisk.tasks.indexOf(findTaskToChange(workspace, draft.onDisk, id));
     return change(draft, draft.file.tasks[index] as Task);
   });
-  return { result, written, queue: toQueue(file, workspace.projectOverride) };
 }

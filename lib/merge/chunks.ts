@@ -3,14 +3,18 @@
 //   Current project: app       currentProject          - P1-A1: Paint the       title
 //   ## P1: app                 projectHeading            north wall
 //   <!-- next: P1-A2 -->       counter                   - Status: TODO         field
-//   - P1-A1: Paint …           task                      - Note: …              field
-//   Ask Sam first.             prose                     - [ ] buy a brush      prose
+//   ### Outside                heading                   - Note: …              field
+//   Mind the roses.            text                      - [ ] buy a brush      text
+//   - P1-A1: Paint …           task, with its text     Ask Sam first.           text
+//   [wiki]: https://…          fileLine
 //
-// Every chunk but prose has a key, which is the same for the same thing in all three versions.
+// Headings, text and file lines are called prose, and have no key. Every other chunk has a key, which is the same for
+// the same thing in all three versions.
 
 import { isBlank, joinLines, type Line } from '../tasks/lines';
 import { infoAt, isHidden } from '../tasks/read/markdown';
-import type { Field, LineInfo, Project, Task } from '../tasks/read/model';
+import type { Field, Project, Source, Task } from '../tasks/read/model';
+import { isFileLine } from '../tasks/read/syntax';
 import type { Versions } from './versions';
 
 export type Role =
@@ -22,8 +26,10 @@ export type Role =
   /** The counter of projects belongs to no project. */
   | { kind: 'counter'; key: string; project: Versions<Project> | undefined }
   | { kind: 'currentProject'; key: 'currentProject' }
-  /** A sealed line is part of a fence or comment, which must not be interleaved with another. */
-  | { kind: 'prose'; key?: undefined; isHeading: boolean; isSealed: boolean };
+  | { kind: 'heading'; key?: undefined; isBreak: boolean }
+  | { kind: 'fileLine'; key?: undefined }
+  /** One line. A hidden one is part of a fence or comment, which must not be interleaved with another. */
+  | { kind: 'text'; key?: undefined; isHidden: boolean };
 
 /** What starts at a line, and the lines that it takes up. */
 export interface Part {
@@ -37,21 +43,27 @@ export type Chunk = Role & {
   lines: Line[];
   /** The project under whose heading it is. */
   under: Versions<Project> | undefined;
+  /** The nearest heading above it, in its own version. A heading has none. */
+  heading: Chunk | undefined;
 };
 
-/** `parts` has the lines with a known role, by position. Every other line that is not blank is prose. */
-export function cutIntoChunks(lines: Line[], infos: LineInfo[], parts: Map<number, Part>): Chunk[] {
+/** `parts` has the lines with a known role, by position. Every other line that is not blank is a chunk of its own. */
+export function cutIntoChunks({ lines, infos }: Source, parts: Map<number, Part>): Chunk[] {
   const chunks: Chunk[] = [];
   let under: Chunk['under'];
+  let heading: Chunk | undefined;
   for (let at = 0, gapStart = 0; at < lines.length; at++) {
     if (isBlank(lines[at])) continue;
     const info = infoAt(infos, at);
     const { role, lines: own } = parts.get(at) ?? {
-      role: { kind: 'prose', isHeading: info.kind === 'heading', isSealed: isHidden(info) },
+      role: isFileLine(info) ? { kind: 'fileLine' } : { kind: 'text', isHidden: isHidden(info) },
       lines: lines.slice(at, at + 1),
     };
     if (role.kind === 'projectHeading') under = role.project;
-    chunks.push({ ...role, gap: lines.slice(gapStart, at), lines: own, under });
+    if (isHeading(role)) heading = undefined;
+    const chunk = { ...role, gap: lines.slice(gapStart, at), lines: own, under, heading };
+    if (isHeading(role)) heading = chunk;
+    chunks.push(chunk);
     gapStart = at + own.length;
     at = gapStart - 1;
   }
@@ -66,8 +78,8 @@ export function chunkText({ lines }: Chunk): string {
   return joinLines(lines);
 }
 
-export function isHeading(chunk: Chunk): boolean {
-  return chunk.kind === 'projectHeading' || (chunk.kind === 'prose' && chunk.isHeading);
+export function isHeading({ kind }: Role): boolean {
+  return kind === 'projectHeading' || kind === 'heading';
 }
 
 export function opensSection(chunk: Chunk): boolean {

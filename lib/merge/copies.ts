@@ -14,7 +14,8 @@ import { findLinked } from '../tasks/pairing';
 import { isFieldLine, linesOfTask } from '../tasks/read/block';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
-import { applySplices, removalOf, replacementOf, type Splice } from '../tasks/write/splice';
+import { withSplices } from '../tasks/write/headings';
+import { removalOf, replacementOfTask, type Splice } from '../tasks/write/splice';
 import { type History, tasksOf, traceTasks } from './match';
 import { mergeTask } from './task';
 import type { Versions } from './versions';
@@ -43,7 +44,7 @@ export function joinCopies(files: BothFiles<TaskFile>, history?: History): BothF
       lines = mergeTask({ base, ours: lines, theirs: linesOfTask(file, copy) }) ?? lines;
       splices.get(file)?.push(removalOf(file.lines, copy));
     }
-    splices.get(home)?.push(replacementOf(kept, lines));
+    splices.get(home)?.push(replacementOfTask(home.lines, kept, lines));
 
     const task = parseTaskFile(lines).tasks[0] ?? kept;
     let outcome = 'appeared twice, and is one task again';
@@ -55,7 +56,7 @@ export function joinCopies(files: BothFiles<TaskFile>, history?: History): BothF
   const apply = (file: TaskFile) => {
     const own = splices.get(file) ?? [];
     if (own.length === 0) return file;
-    const joined = parseTaskFile(applySplices(file.lines, own));
+    const joined = withSplices(file, own);
     joined.ids.reserveAll(file.ids);
     return joined;
   };

@@ -21,17 +21,32 @@ export interface Matches {
 
 export function cutFile(file: TaskFile, matches: Matches): Chunk[] {
   const { lines, current } = file;
-  const parts = new Map([...headingParts(file, matches), ...counterParts(file, matches), ...taskParts(file, matches)]);
+  // A project's heading is among both kinds of heading, and the later entry counts.
+  const parts = new Map([
+    ...headingParts(file),
+    ...projectHeadingParts(file, matches),
+    ...counterParts(file, matches),
+    ...taskParts(file, matches),
+  ]);
   if (current) {
     parts.set(current.at, {
       role: { kind: 'currentProject', key: 'currentProject' },
       lines: lines.slice(current.at, current.end),
     });
   }
-  return cutIntoChunks(lines, file.infos, parts);
+  return cutIntoChunks(file, parts);
 }
 
-function headingParts({ lines, projects }: TaskFile, matches: Matches): [number, Part][] {
+function headingParts({ lines, headings }: TaskFile): [number, Part][] {
+  return headings
+    .filter(({ kind }) => kind !== 'top')
+    .map(({ kind, at, body }) => [
+      at,
+      { role: { kind: 'heading', isBreak: kind === 'break' }, lines: lines.slice(at, body) },
+    ]);
+}
+
+function projectHeadingParts({ lines, projects }: TaskFile, matches: Matches): [number, Part][] {
   return projects.flatMap((own) => {
     const project = matches.projects.get(own) as Versions<Project>;
     const oursHasNoHeading = project.ours?.sections[0]?.body === 0;

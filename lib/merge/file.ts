@@ -7,7 +7,7 @@
 //                                                      P1-A2 Mow       give each a new id
 
 import { IdAllocator } from '../tasks/ids';
-import { type Line, trimmedEnd, withoutLineEnd } from '../tasks/lines';
+import { isBlank, type Line, trimmedEnd, withoutLineEnd } from '../tasks/lines';
 import { findProject } from '../tasks/queue';
 import { linesOfTask } from '../tasks/read/block';
 import type { Project, Task, TaskFile } from '../tasks/read/model';
@@ -16,11 +16,13 @@ import { readCurrentLabel } from '../tasks/read/syntax';
 import { formatTitle } from '../tasks/show/view';
 import { withValue } from '../tasks/write/block';
 import { withCounters } from '../tasks/write/counters';
-import { type Chunk, chunkText, joinChunks } from './chunks';
+import { keepHeadings, TEXT_COMMENT, withSplices } from '../tasks/write/headings';
+import { replacementOfTask } from '../tasks/write/splice';
+import { type Chunk, chunkText, isHeading, joinChunks } from './chunks';
 import { isDisputed, numberProjects } from './disputes';
 import { cutFile, type Matches } from './file-chunks';
 import { matchProjects, matchTasks } from './match';
-import { mergeChunks, type Resolver } from './order';
+import { mergeChunks, type Resolver } from './merge-chunks';
 import { mergeTask } from './task';
 import { Clash, chooseVersion, mapThree, type Three, throwClash, VERSIONS, type Versions } from './versions';
 
@@ -46,10 +48,11 @@ interface MergedTask {
   project: Versions<Project>;
 }
 
-export function mergeFile(files: Three<TaskFile>, options: Options = {}): MergedFile {
+export function mergeFile(given: Three<TaskFile>, options: Options = {}): MergedFile {
+  const files = mapThree(given, withFileLinesBelowText);
   const { reserved, archived = { base: [], ours: [], theirs: [] }, keepBoth = false } = options;
   const ids = new IdAllocator();
-  for (const taken of [files.base.ids, files.ours.ids, files.theirs.ids, reserved]) if (taken) ids.reserveAll(taken);
+  for (const taken of [given.base.ids, given.ours.ids, given.theirs.ids, reserved]) if (taken) ids.reserveAll(taken);
   const { tasks, inArchive } = matchOwnTasks(files, archived);
   const projects = matchProjects(mapThree(files, (file) => file.projects));
   const { numbers, report } = numberProjects(files, new Set(projects.values()), keepBoth ? undefined : ids);
@@ -72,7 +75,8 @@ export function mergeFile(files: Three<TaskFile>, options: Options = {}): Merged
     );
   }
   const lines = [...joinChunks(chunks), ...files.ours.lines.slice(trimmedEnd(files.ours.lines))];
-  const file = parseTaskFile(withCounters(parseTaskFile(lines), ids));
+  const headings = new Set(chunks.filter(isHeading).flatMap((heading) => heading.lines.slice(0, 1)));
+  const file = parseTaskFile(withCounters(keepHeadings(parseTaskFile(lines), headings), ids));
   file.ids.reserveAll(ids);
 
   const merged: MergedFile = { file, disputedIds: [], report };
@@ -83,6 +87,13 @@ export function mergeFile(files: Three<TaskFile>, options: Options = {}): Merged
     if (otherId) report.push(`${otherId} is now ${formatTitle(task)}`);
   }
   return merged;
+}
+
+/** A task is one chunk, so a link definition or a counter in the middle of its text must first move below it. */
+function withFileLinesBelowText(file: TaskFile): TaskFile {
+  const tasks = file.tasks.filter(({ fileLines }) => fileLines.length > 0);
+  const splices = tasks.map((task) => replacementOfTask(file.lines, task, linesOfTask(file, task)));
+  return splices.length > 0 ? withSplices(file, splices) : file;
 }
 
 /** Matches over both files, and then leaves out the archived versions. `inArchive` has the tasks that had one. */
@@ -182,12 +193,17 @@ function keepsSection({ ours, theirs }: Versions<Project>): boolean {
   return ours?.sections.length !== 0 && theirs?.sections.length !== 0;
 }
 
-/** The merged file's tasks with their versions. Refuses unless each reads as one task, in the project that it should. */
-function readBack({ tasks }: TaskFile, chunks: Chunk[]): [Task, Versions<Task>][] {
+/** The merged file's tasks with their versions. Refuses unless each has the lines and the project that it should. */
+function readBack(file: TaskFile, chunks: Chunk[]): [Task, Versions<Task>][] {
   const meant = chunks.filter((chunk) => chunk.kind === 'task');
-  const isInPlace = ({ project }: (typeof meant)[number], i: number) =>
-    [project.ours?.name, project.theirs?.name].includes(tasks[i]?.project.name ?? '');
-  if (tasks.length !== meant.length || !meant.every(isInPlace))
-    throw new Clash('the headings or fences around the tasks');
-  return meant.map(({ task }, i) => [tasks[i] as Task, task]);
+  const countTyped = (lines: Line[]) => lines.filter((line) => !isBlank(line) && line.text !== TEXT_COMMENT).length;
+  const readsAsMeant = ({ project, lines }: (typeof meant)[number], i: number) => {
+    const task = file.tasks[i] as Task;
+    const isInProject = [project.ours?.name, project.theirs?.name].includes(task.project.name);
+    return isInProject && countTyped(linesOfTask(file, task)) === countTyped(lines);
+  };
+  if (file.tasks.length !== meant.length || !meant.every(readsAsMeant)) {
+    throw new Clash('the headings, text or fences around the tasks');
+  }
+  return meant.map(({ task }, i) => [file.tasks[i] as Task, task]);
 }

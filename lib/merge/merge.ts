@@ -3,7 +3,7 @@
 //   a conflicted file's three versions  →  mergeConflict  →  one file, with its disputed ids  ┐
 //   a file that git merged by itself, or that nobody merged  ─────────────────────────────────┴→  repairFiles
 
-import { findLookalikes, type Source } from '../tasks/identity';
+import { findLookalikes, type Origin } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import { takeSide } from '../tasks/read/markers';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
@@ -61,7 +61,7 @@ export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFil
 function describeLookalikes(before: BothFiles<TaskFile>, after: BothFiles<TaskFile>, history?: History): string[] {
   const oldIds = new Set(tasksOf(before).map(({ id }) => id));
   const origins = traceTasks(after, history);
-  const sourceOf = (task: Task): Source => {
+  const sourceOf = (task: Task): Origin => {
     const { base, ours, theirs } = origins.get(task) ?? {};
     if (!base && ours && !theirs) return 'ours';
     if (!base && theirs && !ours) return 'theirs';

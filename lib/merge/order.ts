@@ -1,171 +1,198 @@
 // Puts merged chunks in order. In each project one side leads: theirs if only they reordered it, otherwise ours.
-// Its order stays, and what only the other side has goes in after the neighbour that it had there.
+// The leader's order stays. What only the other side, the follower, has is inserted after the neighbour that it had.
 //
-//   base     ours       theirs     result
-//   A B      A x B      A y B      A x y B       behind what the leader added at the same spot
-//   A B      B A        A B y      B A y         what the other appended goes behind all of the leader's tasks
-//   A B      A B x      B A        B A x         only they reordered
-//   A B      B A        A B text   B text A      a paragraph stays with the task above it
+//   base     leader     follower     result
+//   A B      A x B      A y B        A x y B       y goes after what the leader added at the same spot
+//   A B      B A        A B y        B A y         y was appended, so it goes after all of the leader's tasks
+//   # A      # x A      # text A     # text x A    a heading's text stays above its first task
+//   # A      # A x      # A ## y     # A x ## y    a new heading does not take in the leader's tasks
 
-import { type Line, withoutLineEnd } from '../tasks/lines';
 import { groupBy } from '../tasks/pairing';
 import { type Chunk, isHeading, opensSection } from './chunks';
-import { matchChunks } from './prose';
-import { chooseVersion, mapThree, type Side, type Three, VERSIONS, type Versions } from './versions';
+import { mapThree, type Side, type Three, VERSIONS, type Versions } from './versions';
 
-/** Gives a chunk's merged lines, or undefined to drop it. `chunk` is ours, or else theirs. */
-export type Resolver = (chunk: Chunk, versions: Versions<Chunk>) => Line[] | undefined;
-
-type VersionsOf = (chunk: Chunk) => Versions<Chunk>;
+export type VersionsOf = (chunk: Chunk) => Versions<Chunk>;
 type Test = (chunk: Chunk) => boolean;
 
-/** The other side's chunks that go in behind one of the leader's. New sections go last, or they would take in the rest. */
-interface Insertions {
-  inSection: Chunk[];
-  newSections: Chunk[];
+/** Our chunks and theirs that are kept, each once, in the merged order. */
+export function orderChunks(three: Three<Chunk[]>, versionsOf: VersionsOf, isKept: Test) {
+  const ledBy = (side: Side) => arrange(compareSides(three, side, versionsOf), isKept).filter(isKept);
+  const { theirsLeads, bothReordered } = findReordered(three, versionsOf);
+  if (theirsLeads.size === 0) return { order: ledBy('ours'), bothReordered };
+
+  // A project that they lead keeps its positions in our file, which are filled in their order.
+  const projectOf = (chunk: Chunk) => (versionsOf(chunk).ours ?? chunk).under;
+  const keyOf = (chunk: Chunk) => theirsLeads.has(projectOf(chunk)) && (projectOf(chunk) ?? 'no project');
+  const theirQueues = groupBy(ledBy('theirs').reverse(), keyOf);
+  return { order: ledBy('ours').map((chunk) => theirQueues.get(keyOf(chunk))?.pop() ?? chunk), bothReordered };
 }
 
-export function mergeChunks(three: Three<Chunk[]>, resolve: Resolver) {
-  const matches = matchChunks(three);
-  const versionsOf: VersionsOf = (chunk) => matches.get(chunk) as Versions<Chunk>;
-  const merged = new Map<Versions<Chunk>, Chunk>();
-  for (const versions of new Set([...three.ours, ...three.theirs].map(versionsOf))) {
-    const chunk = (versions.ours ?? versions.theirs) as Chunk;
-    const lines = resolve(chunk, versions);
-    if (lines && versions.ours) merged.set(versions, { ...chunk, lines, gap: mergeGap(chunk, versions) });
-    else if (lines)
-      merged.set(versions, { ...chunk, lines: lines.map(withoutLineEnd), gap: chunk.gap.map(withoutLineEnd) });
-  }
-  const ledBy = (side: Side) =>
-    arrange(three, side, versionsOf, (chunk) => merged.has(versionsOf(chunk))).flatMap(
-      (chunk) => merged.get(versionsOf(chunk)) ?? [],
-    );
-
-  const { theirsLeads, bothReordered } = compareOrders(three, versionsOf);
-  if (theirsLeads.size === 0) return { chunks: ledBy('ours'), bothReordered };
-  // A project that they lead keeps its place in our file, and is filled in their order.
-  const theirOrder = groupBy(
-    ledBy('theirs').reverse(),
-    (chunk) => theirsLeads.has(chunk.under) && (chunk.under ?? 'top'),
-  );
-  const chunks = ledBy('ours').map((chunk) => theirOrder.get(chunk.under ?? 'top')?.pop() ?? chunk);
-  return { chunks, bothReordered };
-}
-
-/** Which projects were reordered, going by the chunks that all three versions have in them. */
-function compareOrders(three: Three<Chunk[]>, versionsOf: VersionsOf) {
-  const [theirsLeads, bothReordered] = [new Set<Chunk['under']>(), new Set<Chunk['under']>()];
-  const positions = new Map(three.base.map((chunk, at) => [chunk, at]));
+/** The projects that only they reordered, and those that both did. Only chunks that stay in a project are compared. */
+function findReordered(three: Three<Chunk[]>, versionsOf: VersionsOf) {
+  const theirsLeads = new Set<Chunk['under']>();
+  const bothReordered = new Set<Chunk['under']>();
+  const positionsInBase = new Map(three.base.map((chunk, at) => [versionsOf(chunk), at]));
   for (const project of new Set(three.base.map(({ under }) => under))) {
     const staysHere = (versions: Versions<Chunk>) =>
       VERSIONS.every((one) => versions[one] && versions[one].under === project);
-    const { base, ours, theirs } = mapThree(three, (chunks) =>
+    const orderOf = (chunks: Chunk[]) =>
       chunks
         .map(versionsOf)
         .filter(staysHere)
-        .map((versions) => positions.get(versions.base as Chunk))
-        .join(),
-    );
-    if (theirs !== base && theirs !== ours) (ours === base ? theirsLeads : bothReordered).add(project);
+        .map((versions) => positionsInBase.get(versions))
+        .join();
+    const { base, ours, theirs } = mapThree(three, orderOf);
+    if (theirs === base || theirs === ours) continue;
+    if (ours === base) theirsLeads.add(project);
+    else bothReordered.add(project);
   }
   return { theirsLeads, bothReordered };
 }
 
-function mergeGap(ours: Chunk, versions: Versions<Chunk>): Line[] {
-  const chosen =
-    chooseVersion(
-      versions,
-      ({ gap }) => gap.length,
-      () => ours,
-    ) ?? ours;
-  return chosen === ours ? ours.gap : chosen.gap.map(withoutLineEnd);
+/** The two sides, and what can be asked of a chunk of either. */
+interface Sides {
+  leader: Chunk[];
+  follower: Chunk[];
+  /** Its index in its own side. */
+  indexOf(chunk: Chunk): number;
+  /** The same chunk on the opposite side. A chunk that has one is called shared. */
+  counterpartOf(chunk: Chunk): Chunk | undefined;
+  /** Neither the base nor the opposite side has it. */
+  isNew: Test;
 }
 
-/** The leader's chunks, with those among them that only the other side has. */
-function arrange(three: Three<Chunk[]>, side: Side, versionsOf: VersionsOf, isKept: Test): Chunk[] {
-  const otherSide = side === 'ours' ? 'theirs' : 'ours';
-  const [leader, other] = [three[side], three[otherSide]];
-  /** By the index of the leader's chunk that they follow; -1 is the top. */
-  const insertions = new Map<number, Insertions>();
-  const behind = (index: number) => {
-    if (!insertions.has(index)) insertions.set(index, { inSection: [], newSections: [] });
-    return insertions.get(index) as Insertions;
+function compareSides(three: Three<Chunk[]>, leading: Side, versionsOf: VersionsOf): Sides {
+  const leader = three[leading];
+  const follower = three[leading === 'ours' ? 'theirs' : 'ours'];
+  const indexes = new Map([leader, follower].flatMap((side) => side.map((chunk, index) => [chunk, index])));
+  const counterpartOf = (chunk: Chunk) => {
+    const { ours, theirs } = versionsOf(chunk);
+    return chunk === ours ? theirs : ours;
   };
-  const positions = new Map([leader, other].flatMap((chunks) => chunks.map((chunk, at) => [chunk, at])));
-  const positionOf = (chunk: Chunk | undefined) => (chunk && positions.get(chunk)) ?? -1;
-  const isNew = (chunk: Chunk) => !versionsOf(chunk).base && !versionsOf(chunk)[otherSide];
-  const aboveSharedTask = findAboveSharedTask(other, (chunk) => versionsOf(chunk)[side] !== undefined);
-  const headings = new Map([leader, other].flatMap((chunks) => findSharedHeadings(chunks, versionsOf)));
-  const leaderMovedItAway = (shared: Chunk, chunk: Chunk) =>
-    (shared.under && chunk.under && shared.under !== chunk.under) || headings.get(shared) !== headings.get(chunk);
+  return {
+    leader,
+    follower,
+    indexOf: (chunk) => indexes.get(chunk) as number,
+    counterpartOf,
+    isNew: (chunk) => !versionsOf(chunk).base && !counterpartOf(chunk),
+  };
+}
 
-  /** The latest chunk that both sides have in the same place. */
+/** Chunks in a row that only the follower has. They are inserted together. */
+interface Run {
+  /** By its first chunk. A `section` is a project's heading with no shared task under it. */
+  kind: 'text' | 'tasks' | 'heading' | 'section';
+  chunks: Chunk[];
+  /** The leader's index of the nearest shared chunk above the run, or -1 at the top. */
+  anchor: number;
+  /** The follower put it after all the shared tasks under its heading. */
+  isAppended: boolean;
+}
+
+/** The leader's chunks, with the follower's runs inserted among them. */
+function arrange(sides: Sides, isKept: Test): Chunk[] {
+  const runs = findRuns(sides, isKept);
+  // At the same spot a new section goes last, or the other runs would become part of it.
+  const sorted = [...runs.filter(({ kind }) => kind !== 'section'), ...runs.filter(({ kind }) => kind === 'section')];
+  const runsBySpot = groupBy(sorted, (run) => sides.leader[findSpot(sides, run)] ?? 'top');
+  const insertedAfter = (spot: Chunk | 'top') => runsBySpot.get(spot)?.flatMap(({ chunks }) => chunks) ?? [];
+  return [...insertedAfter('top'), ...sides.leader.flatMap((chunk) => [chunk, ...insertedAfter(chunk)])];
+}
+
+function findRuns(sides: Sides, isKept: Test): Run[] {
+  const aboveSharedTask = findAboveSharedTask(sides);
+  const movedAway = findMovedAway(sides);
+  const runs: Run[] = [];
+  let openRun: Run | undefined;
   let anchor = -1;
-  let isBelowTask = false;
-  /** Where the chunks since the anchor have gone. They stay together. */
-  let run: Chunk[] | undefined;
+  let isBelowSharedTask = false;
 
-  /** Where the other side's chunk at `at` goes. */
-  const placeOf = (chunk: Chunk, at: number): Chunk[] => {
-    const isLast = !aboveSharedTask.has(chunk);
-    if (opensSection(chunk) && isLast) return behind(findSectionEnd(leader, anchor, isNew)).newSections;
-    if (run) return run;
-    // What was appended stays behind every task, and behind any text that it did not come before.
-    const isAppended = isBelowTask && isLast;
-    const cameBefore = (next: Chunk) => next.kind !== 'task' && positionOf(versionsOf(next)[otherSide]) > at;
-    const passes = (next: Chunk) => isNew(next) || (isAppended && !cameBefore(next));
-    return behind(findSpot(leader, anchor, passes, isHeading(chunk) ? isNew : undefined)).inSection;
-  };
-
-  for (const [at, chunk] of other.entries()) {
-    const shared = versionsOf(chunk)[side];
-    if (!shared && !isKept(chunk)) continue;
-    const staysWithTaskAbove = !run && isBelowTask && chunk.kind === 'prose' && !chunk.isHeading;
-    if (shared) {
-      if (!leaderMovedItAway(shared, chunk)) [anchor, run] = [positionOf(shared), undefined];
-      isBelowTask = chunk.kind === 'task' || (isBelowTask && !isHeading(chunk));
-    } else if (staysWithTaskAbove) {
-      behind(findSpot(leader, anchor, (next) => isNew(next) && next.kind === 'prose')).inSection.push(chunk);
-    } else {
-      run = placeOf(chunk, at);
-      run.push(chunk);
+  for (const chunk of sides.follower) {
+    const counterpart = sides.counterpartOf(chunk);
+    if (counterpart) {
+      if (chunk.kind === 'task' || isHeading(chunk)) isBelowSharedTask = chunk.kind === 'task';
+      if (movedAway.has(chunk)) continue;
+      anchor = sides.indexOf(counterpart);
+      openRun = undefined;
+    } else if (isKept(chunk)) {
+      const isLast = !aboveSharedTask.has(chunk);
+      const kind = kindOfRun(chunk, { isLast });
+      if (!openRun || !continuesRun(openRun, kind)) {
+        openRun = { kind, chunks: [], anchor, isAppended: isLast && (isBelowSharedTask || kind === 'heading') };
+        runs.push(openRun);
+      }
+      openRun.chunks.push(chunk);
     }
   }
-  const insertedBehind = (index: number) => [...behind(index).inSection, ...behind(index).newSections];
-  return [...insertedBehind(-1), ...leader.flatMap((chunk, index) => [chunk, ...insertedBehind(index)])];
+  return runs;
 }
 
-/** The chunks whose next shared task comes before the next shared heading. */
-function findAboveSharedTask(chunks: Chunk[], isShared: Test): Set<Chunk> {
+function kindOfRun(first: Chunk, { isLast }: { isLast: boolean }): Run['kind'] {
+  if (opensSection(first) && isLast) return 'section';
+  if (isHeading(first)) return 'heading';
+  return first.kind === 'text' ? 'text' : 'tasks';
+}
+
+/** All that is under a new heading stays with it. Otherwise text and tasks are placed apart. */
+function continuesRun(run: Run, kind: Run['kind']): boolean {
+  return kind !== 'section' && (run.kind === kind || run.kind === 'heading' || run.kind === 'section');
+}
+
+/** The follower's chunks whose next shared task comes before the next shared heading. */
+function findAboveSharedTask({ follower, counterpartOf }: Sides): Set<Chunk> {
   const found = new Set<Chunk>();
   let isAbove = false;
-  for (const chunk of chunks.toReversed()) {
+  for (const chunk of follower.toReversed()) {
     if (isAbove) found.add(chunk);
-    if (isShared(chunk)) isAbove = chunk.kind === 'task' || (isAbove && !isHeading(chunk));
+    if (counterpartOf(chunk) && (chunk.kind === 'task' || isHeading(chunk))) isAbove = chunk.kind === 'task';
   }
   return found;
 }
 
-/** The last chunk of the anchor's section, or of the sections that the leader added below it. */
-function findSectionEnd(leader: Chunk[], anchor: number, isNew: Test): number {
-  const next = leader.findIndex((chunk, i) => i > anchor && opensSection(chunk) && !isNew(chunk));
-  return (next < 0 ? leader.length : next) - 1;
-}
-
-/** The last of the chunks after the anchor that are all to be passed. A heading ends them, unless `crosses` it. */
-function findSpot(leader: Chunk[], anchor: number, passes: Test, crosses?: Test): number {
-  for (let spot = anchor; ; spot++) {
-    const next = leader[spot + 1];
-    if (!next || opensSection(next) || !(isHeading(next) ? crosses?.(next) : passes(next))) return spot;
+/**
+ * The follower's shared chunks that the leader has in another project, or under another of the shared headings. They
+ * are no anchors, since the follower's new neighbours would move along with them.
+ */
+function findMovedAway({ leader, follower, counterpartOf }: Sides): Set<Chunk> {
+  const sharedHeadingOf = new Map<Chunk, Chunk | undefined>();
+  for (const side of [leader, follower]) {
+    let heading: Chunk | undefined;
+    for (const chunk of side) {
+      if (isHeading(chunk) && counterpartOf(chunk)) heading = side === leader ? chunk : counterpartOf(chunk);
+      sharedHeadingOf.set(chunk, heading);
+    }
   }
+  const isMovedAway = (chunk: Chunk) => {
+    const counterpart = counterpartOf(chunk);
+    if (!counterpart) return false;
+    const isInOtherProject = !!chunk.under && !!counterpart.under && chunk.under !== counterpart.under;
+    return isInOtherProject || sharedHeadingOf.get(chunk) !== sharedHeadingOf.get(counterpart);
+  };
+  return new Set(follower.filter(isMovedAway));
 }
 
-/** Each chunk with the nearest heading, at or above it, that both sides have. */
-function findSharedHeadings(chunks: Chunk[], versionsOf: VersionsOf): [Chunk, Versions<Chunk> | undefined][] {
-  let heading: Versions<Chunk> | undefined;
-  return chunks.map((chunk) => {
-    const versions = versionsOf(chunk);
-    if (isHeading(chunk) && versions.ours && versions.theirs) heading = versions;
-    return [chunk, heading];
-  });
+/** The index of the leader's chunk after which a run is inserted: its anchor, or a later one. */
+function findSpot(sides: Sides, run: Run): number {
+  let spot = run.anchor;
+  while (spot + 1 < sides.leader.length && goesAfter(sides, run, sides.leader[spot + 1] as Chunk)) spot++;
+  return spot;
+}
+
+/** Whether a run moves on past the leader's next chunk. */
+function goesAfter(sides: Sides, run: Run, next: Chunk): boolean {
+  const isNew = sides.isNew(next);
+  const isShared = !!sides.counterpartOf(next);
+  // A section goes to the end of the anchor's, and past those that the leader added below that.
+  if (run.kind === 'section') return !opensSection(next) || isNew;
+  if (isHeading(next)) return run.kind === 'heading' && isNew && !opensSection(next);
+  // Text that went below a task would become that task's, and so would text that a task went above.
+  if (run.kind === 'text') return isNew && next.kind !== 'task';
+  if (!isShared && (isNew || next.kind === 'text' || run.kind === 'heading')) return true;
+  return run.isAppended && !cameBefore(sides, run, next);
+}
+
+/** The follower has the run above that chunk, which is no task. It may be a link definition at the end of the file. */
+function cameBefore({ indexOf, counterpartOf }: Sides, run: Run, chunk: Chunk): boolean {
+  const counterpart = counterpartOf(chunk);
+  return chunk.kind !== 'task' && !!counterpart && indexOf(counterpart) > indexOf(run.chunks[0] as Chunk);
 }

@@ -7,14 +7,14 @@
 //                  Tidy up.       Tidy up.       Tidy up.         the same new line in the same place is one line
 
 import { groupBy, pairUp } from '../tasks/pairing';
-import { type Chunk, chunkText } from './chunks';
+import { type Chunk, chunkText, isHeading } from './chunks';
 import { matchVersions } from './match';
 import type { Three, Versions } from './versions';
 
 /** Past this many comparisons, lines are paired by their text alone. */
 const LARGEST_TABLE = 4_000_000;
 
-const proseOf = (chunks: Chunk[]) => chunks.filter((chunk) => chunk.kind === 'prose');
+const proseOf = (chunks: Chunk[]) => chunks.filter((chunk) => chunk.key === undefined);
 const pairByKey = (first: Chunk[], second: Chunk[]) => pairUp(first, second, [[(chunk) => chunk.key]]);
 
 /** Each chunk of the three lists with its versions. */
@@ -30,7 +30,8 @@ export function matchChunks(three: Three<Chunk[]>): Map<Chunk, Versions<Chunk>> 
     if (theirs) landmarks.set(ours, theirs);
   }
   const places = findPlaces(three.ours, three.theirs, landmarks);
-  return matchVersions(three, follow, (ours, theirs) => pairAddedChunks(ours, theirs, places));
+  const headingNames = new Map([...nameHeadings(three.ours), ...nameHeadings(three.theirs)]);
+  return matchVersions(three, follow, (ours, theirs) => pairAddedChunks(ours, theirs, places, headingNames));
 }
 
 /** Each chunk of the base with what it has become on one side. */
@@ -39,22 +40,39 @@ function followChunks(base: Chunk[], side: Chunk[]): Map<Chunk, Chunk> {
   const places = findPlaces(base, side, unchanged);
   // A step that was only ticked finds its own line first, even where the one above it was deleted.
   const asStep = (chunk: Chunk) => places.has(chunk) && `${places.get(chunk)} ${chunkText(chunk).replace(/\[.\]/, '')}`;
-  const edited = pairUp(proseOf(base), proseOf(side), [[asStep], [(chunk) => places.get(chunk)]]);
+  const byPlace = (chunk: Chunk) => places.has(chunk) && `${places.get(chunk)} ${chunk.kind}`;
+  const edited = pairUp(proseOf(base), proseOf(side), [[asStep], [byPlace]]);
   return new Map([...unchanged, ...edited]);
 }
 
-function pairAddedChunks(ours: Chunk[], theirs: Chunk[], places: Map<Chunk, string>): Map<Chunk, Chunk> {
+/** New prose is the same on both sides if it has the same text, in the same place, under the same heading. */
+function pairAddedChunks(
+  ours: Chunk[],
+  theirs: Chunk[],
+  places: Map<Chunk, string>,
+  headingNames: Map<Chunk, string>,
+): Map<Chunk, Chunk> {
+  const placeOf = (chunk: Chunk) => `${places.get(chunk)} ${headingNames.get(chunk.heading ?? chunk)}`;
   // Two new fences both start with ```. Their lines are the same only if the whole fences are, so each text gets a number.
   const fenceNumbers = new Map<string, number>();
   const fenceOf = new Map<Chunk, number | undefined>();
   for (const side of [ours, theirs]) {
-    for (const fence of groupBy(side, (one) => one.kind === 'prose' && one.isSealed && places.get(one)).values()) {
+    for (const fence of groupBy(side, (one) => one.kind === 'text' && one.isHidden && placeOf(one)).values()) {
       const text = fence.map(chunkText).join('\n');
       if (!fenceNumbers.has(text)) fenceNumbers.set(text, fenceNumbers.size);
       for (const chunk of fence) fenceOf.set(chunk, fenceNumbers.get(text));
     }
   }
-  return pairUp(ours, theirs, [[(one) => one.key ?? `${places.get(one)} ${fenceOf.get(one)} ${chunkText(one)}`]]);
+  return pairUp(ours, theirs, [[(one) => one.key ?? `${placeOf(one)} ${fenceOf.get(one)} ${chunkText(one)}`]]);
+}
+
+/** What tells a heading from others. All breaks look alike, so a break goes by its first task. */
+function nameHeadings(chunks: Chunk[]): [Chunk, string][] {
+  const tasksUnder = groupBy(chunks, (chunk) => chunk.kind === 'task' && chunk.heading);
+  return chunks.filter(isHeading).map((heading) => {
+    const firstTask = heading.kind === 'heading' && heading.isBreak ? tasksUnder.get(heading)?.[0] : undefined;
+    return [heading, firstTask?.key ?? heading.key ?? chunkText(heading)];
+  });
 }
 
 /**
@@ -65,21 +83,27 @@ function findPlaces(first: Chunk[], second: Chunk[], landmarks: Map<Chunk, Chunk
   const numbers = new Map([...landmarks].flatMap((pair, i) => pair.map((chunk) => [chunk, i] as const)));
   const places = new Map<Chunk, string>();
   for (const chunks of [first, second]) {
-    let [above, pastTask] = [-1, false];
+    let place = { landmark: -1, isPastTask: false };
     for (const chunk of chunks) {
       const number = numbers.get(chunk);
-      if (number === undefined) places.set(chunk, `${above} ${pastTask}`);
-      else if (chunk.kind === 'task') pastTask = true;
-      else [above, pastTask] = [number, false];
+      if (number === undefined) places.set(chunk, `${place.landmark} ${place.isPastTask}`);
+      else if (chunk.kind === 'task') place.isPastTask = true;
+      else place = { landmark: number, isPastTask: false };
     }
   }
   return places;
 }
 
+/** A `---` in a fence is not the same line as a break. */
+function kindAndText(chunk: Chunk): string {
+  return `${chunk.kind} ${chunkText(chunk)}`;
+}
+
 /** The longest common subsequence, by the usual table: `best(i, j)` is its length for the lines from i and from j on. */
 function longestCommonLines(first: Chunk[], second: Chunk[]): Map<Chunk, Chunk> {
-  if (first.length * second.length > LARGEST_TABLE) return pairUp(first, second, [[chunkText]]);
-  const [a, b] = [first.map(chunkText), second.map(chunkText)];
+  if (first.length * second.length > LARGEST_TABLE) return pairUp(first, second, [[kindAndText]]);
+  const a = first.map(kindAndText);
+  const b = second.map(kindAndText);
   const table = new Uint16Array((a.length + 1) * (b.length + 1));
   const best = (i: number, j: number) => table[i * (b.length + 1) + j] ?? 0;
   for (let i = a.length - 1; i >= 0; i--) {

@@ -15,7 +15,7 @@ import { formatIdsGiven } from '../tasks/show/view';
 import { type Changes, rewriteBlock } from '../tasks/write/block';
 import { withCounters } from '../tasks/write/counters';
 import { applyChange } from '../tasks/write/draft';
-import { applySplices, replacementOf } from '../tasks/write/splice';
+import { applySplices, replacementOfBlock } from '../tasks/write/splice';
 import { tasksOf } from './match';
 
 /**
@@ -51,7 +51,7 @@ export function renumber(
     .flat()
     .map((task) => {
       const changes = retire(task, active.ids.takeId(splitId(task.id as string)[0]));
-      return replacementOf(task, rewriteBlock(archive.lines, task, changes, now));
+      return replacementOfBlock(task, rewriteBlock(archive.lines, task, changes, now));
     });
   const counted = splices.length > 0 ? { ...active, lines: withCounters(active, active.ids) } : active;
 

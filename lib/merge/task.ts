@@ -11,13 +11,13 @@ import { extraLines, readBlock } from '../tasks/read/block';
 import { remarkInDates } from '../tasks/read/dates';
 import { describeLines } from '../tasks/read/hidden';
 import { describeLine } from '../tasks/read/markdown';
-import { type Block, FIELDS, type LineInfo, type State } from '../tasks/read/model';
+import { type Block, FIELDS, type Source, type State } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
 import { readBox, readFieldLabel, statusState } from '../tasks/read/syntax';
 import { type Changes, rewriteBlock, traceOfStatus, withValue } from '../tasks/write/block';
 import { type Chunk, chunkText, cutIntoChunks, joinChunks, type Part } from './chunks';
+import { mergeChunks, type Resolver } from './merge-chunks';
 import { mergeNotes } from './note';
-import { mergeChunks } from './order';
 import { Clash, chooseVersion, mapThree, type Side, throwClash, type Versions } from './versions';
 
 const PROGRESS: Record<State, number> = { todo: 0, other: 1, cancelled: 2, completed: 3 };
@@ -27,11 +27,8 @@ function progressOf({ state, completed }: Block): number {
   return PROGRESS[state] + (completed ? 1 : 0);
 }
 
-/** A block's lines, and what they say. Its positions count from its own first line. */
-interface ReadBlock extends Block {
-  lines: Line[];
-  infos: LineInfo[];
-}
+/** A task's lines, and what they say. Its positions count from its own first line. */
+type ReadBlock = Block & Source;
 
 function readOwnBlock(lines: Line[]): ReadBlock {
   const infos = describeLines(lines, 'A task');
@@ -45,7 +42,7 @@ function contentOf(lines: Line[]): string {
   const block = readOwnBlock(lines);
   const extra = [
     remarkInDates(readField(lines, block.fields.dates)),
-    ...extraLines(block).map((at) => textAt(lines, at)),
+    ...extraLines({ ...block, end: lines.length, fileLines: [] }).map((at) => textAt(lines, at)),
   ];
   return comparisonKey([block.title, block.status, block.remark, block.note, ...extra].join(' '));
 }
@@ -63,7 +60,7 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
   const changes = base?.added ? ids : { ...ids, added };
   // Every version first gets the same ids, so that a renumbering is no difference between them.
   const cut = (block: ReadBlock | undefined) =>
-    block ? cutTask(rewriteBlock(block.lines, block, changes, added)) : [];
+    block ? cutBlock(rewriteBlock(block.lines, block, changes, added)) : [];
   const further: Side = progressOf(theirs) > progressOf(ours) ? 'theirs' : 'ours';
 
   const three = mapThree({ base, ours, theirs }, cut);
@@ -72,7 +69,7 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
     three.base = three.base.filter(({ key }) => key !== 'status');
   }
 
-  const merged = mergeChunks(three, (chunk, chunks) => {
+  const resolve: Resolver = (chunk, chunks) => {
     const mergeBoth = (our: Chunk, their: Chunk): Chunk | undefined => {
       if (chunk.kind === 'title')
         return mergeTitle(chunks, further, comparisonKey(ours.title) === comparisonKey(theirs.title));
@@ -84,8 +81,10 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
     };
     const chosen = chooseVersion(chunks, chunkText, mergeBoth);
     return chosen === chunks.theirs ? chosen?.lines.map(withoutLineEnd) : chosen?.lines;
-  });
-  return joinChunks(merged.chunks);
+  };
+  // The text is merged apart from the block. A step of one side that went below text of the other would become a task.
+  const texts = mapThree({ base, ours, theirs }, (block) => (block ? cutText(block) : []));
+  return [three, texts].flatMap((chunks) => joinChunks(mergeChunks(chunks, resolve).chunks));
 }
 
 /** The newer id stays, and the other joins the former ones: `P1-A3` and `P1-A5, was P1-A3` give the latter. */
@@ -101,7 +100,7 @@ function mergeIds(base: Block | undefined, ours: Block, theirs: Block): Pick<Cha
   return { id, formerIds: [...new Set(all)].filter((former) => former !== id) };
 }
 
-function cutTask(lines: Line[]): Chunk[] {
+function cutBlock(lines: Line[]): Chunk[] {
   const { infos, titleEnd, fields } = readOwnBlock(lines);
   const parts = new Map<number, Part>([
     [0, { role: { kind: 'title', key: 'title' }, lines: lines.slice(0, titleEnd) }],
@@ -110,7 +109,11 @@ function cutTask(lines: Line[]): Chunk[] {
     const field = fields[key];
     if (field) parts.set(field.at, { role: { kind: 'field', key }, lines: lines.slice(field.at, field.end) });
   }
-  return cutIntoChunks(lines, infos, parts);
+  return cutIntoChunks({ lines, infos }, parts);
+}
+
+function cutText({ lines, infos, blockEnd }: ReadBlock): Chunk[] {
+  return cutIntoChunks({ lines: lines.slice(blockEnd), infos: infos.slice(blockEnd) }, new Map());
 }
 
 function fieldText({ lines }: Chunk): string {

@@ -104,13 +104,13 @@ export function followTasks(earlier: Task[], later: Task[]): Map<Task, Task> {
 }
 
 /** Where a task has just come from, if it has. One that has just got its id is its own source. */
-export type Source = 'ours' | 'theirs' | Task | undefined;
+export type Origin = 'ours' | 'theirs' | Task | undefined;
 
 /**
  * Each open task with another that it may repeat, which only a person or an agent can tell. The two must differ in their
  * source, so that a doubt is raised once: when they first meet.
  */
-export function findLookalikes(tasks: Task[], sourceOf: (task: Task) => Source): [open: Task, other: Task][] {
+export function findLookalikes(tasks: Task[], sourceOf: (task: Task) => Origin): [open: Task, other: Task][] {
   const keysOf = (task: Task) => [...byIdAndDate(task), sourceOf(task) !== undefined && byTitle(task)];
   return findLinked(tasks, keysOf).flatMap((group) =>
     group.filter(isUnfinished).flatMap((open): [Task, Task][] => {

@@ -49,3 +49,8 @@ export function trimmedEnd(lines: Line[], end: number = lines.length): number {
   while (at > 0 && isBlank(lines[at - 1])) at--;
   return at;
 }
+
+/** From `start` up to, but not including, `end`. */
+export function positionsBetween(start: number, end: number): number[] {
+  return Array.from({ length: end - start }, (_, i) => start + i);
+}

@@ -36,6 +36,11 @@ export function isEmptyAnswer(entry: string): boolean {
   return entry === 'ANSWER:' || entry === 'ANSWER：';
 }
 
+/** The answers that have been given. */
+export function answersOf(note: string): string[] {
+  return entriesOf(note).filter((entry) => isAnswer(entry) && !isEmptyAnswer(entry));
+}
+
 export function isWaiting(note: string): boolean {
   return note.includes('ANSWER') && entriesOf(note).some(isEmptyAnswer);
 }

@@ -14,6 +14,8 @@ export interface Queue {
   project: Project | undefined;
   /** TASK_PROJECT chose the project, so `switch` would not move this agent. */
   pinned: boolean;
+  /** This command has just given ids to tasks that were typed by hand. */
+  gaveIds?: boolean;
 }
 
 export function isReady(task: Task): boolean {

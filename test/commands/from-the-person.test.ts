@@ -39,7 +39,7 @@ describe('a fence or comment that is never closed', () => {
   ])('%j is warned of, where a later one ends it and a task lies between', async (unclosed, whole) => {
     const project = open(board(block('P1-A1', 'One'), unclosed, block('P1-A2', 'Two'), whole));
     const warning = expect.stringMatching(/^Warning: line 16: this fence or comment hides a task/);
-    expect(await shown(project, 'complete', 'P1-A1')).toEqual(['No task is ready.', warning]);
+    expect((await shown(project, 'complete', 'P1-A1')).slice(-2)).toEqual(['No task is ready.', warning]);
     expect(await shown(project, 'check')).toContainEqual(warning);
   });
 
@@ -53,76 +53,6 @@ describe('a fence or comment that is never closed', () => {
   test('a comment ends at its first -->', async () => {
     expect(await open(board('<!-- a --> then <!-- b\n', block('P1-A1', 'One'))).token('list')).toContain('NEXT:P1-A1');
   });
-});
-
-describe('text below a task', () => {
-  test.each(['ANSWER: Yes', '> Yes', 'Yes'])('that waits, such as %j, is shown with a warning', async (typed) => {
-    const project = open(board(block('P1-A1', 'Purge', { note: ASKED }), `${typed}\n`));
-    await project.run(['add', 'Later']);
-    for (const command of ['list', 'handoff']) {
-      const lines = await shown(project, command);
-      expect(lines[lines.indexOf('  ASK(decide): Purge?') + 1]).toBe(`  ${typed}`);
-      expect(lines).toContainEqual(expect.stringMatching(/^Warning: line 16: the answer for P1-A1 is still empty/));
-    }
-  });
-
-  const CNAME = 'Do NOT delete CNAME.';
-  const TASKS = board(block('P1-A1', 'One'), block('P1-A2', 'Two'), `${CNAME}\n`, block('P1-A3', 'Three'));
-
-  test('is shown with it, and stays in active.md, where the next task then has it', async () => {
-    const project = open(TASKS);
-    expect(await shown(project, 'complete', 'P1-A1')).toEqual(['Next: P1-A2: Two', `  ${CNAME}`]);
-    expect((await shown(project, 'list', 'P1-A2')).at(-1)).toBe(CNAME);
-    expect(await shown(project, 'complete', 'P1-A2')).toEqual([
-      'Next: P1-A3: Three',
-      `  Above it, below a completed task: ${CNAME}`,
-    ]);
-    await project.run(['archive']);
-    expect(project.read()).toContain(`-->\n\n${CNAME}\n\n- P1-A3`);
-    expect((await shown(project, 'list')).at(-1)).toBe(`  Above it: ${CNAME}`);
-  });
-
-  test('that is cancelled says so to the task that follows, and reaches no later one', async () => {
-    const project = open(`${TASKS}\n${block('P1-A4', 'Four')}`.replace(/(Two\n.*)TODO/, '$1cancelled'));
-    expect((await shown(project, 'complete', 'P1-A1')).at(-1)).toBe(`  Above it, below a cancelled task: ${CNAME}`);
-    expect(await shown(project, 'complete', 'P1-A3')).toEqual(['Next: P1-A4: Four']);
-  });
-
-  test.each([
-    [['add', '--top', 'Two'], 'TODO'],
-    [['archive'], 'done'],
-  ])('is quoted where %j moves the task away from it', async (args, status) => {
-    const project = open(TASKS.replace(/(Two\n.*)TODO/, `$1${status}`));
-    expect((await shown(project, ...args)).at(-1)).toMatch(/^The text below "Two" stays where it was.*delete CNAME/);
-  });
-
-  test('that follows a comment on its line is shown', async () => {
-    const project = open(board(block('P1-A1', 'One'), '<!-- old --> But keep 2019.\n'));
-    expect((await shown(project, 'list')).at(-1)).toContain('But keep 2019.');
-  });
-
-  test.each(['---\n\nA footer.\n', '<!--\nhidden\n-->\n', '## Notes\n\nOther.\n'])('ends at %j', async (text) => {
-    const project = open(board(block('P1-A1', 'One'), text));
-    expect(await shown(project, 'list')).toEqual(['Project app: 1 ready.', 'Next: P1-A1: One']);
-  });
-});
-
-test('text that introduces a heading is shown with every task under it, and text after a break with the next', async () => {
-  const parts = [
-    'Be careful.',
-    '### Billing',
-    'No refunds.',
-    '- [ ] One',
-    '---',
-    'Now:',
-    '- [ ] Two',
-    '### Search',
-    '- [ ] Three',
-  ];
-  const project = open(board(parts.join('\n\n')));
-  expect((await shown(project, 'list'))[2]).toBe('  Above it: Be careful. No refunds.');
-  expect((await shown(project, 'complete', 'P1-A2')).at(-1)).toBe('  Above it: Be careful. No refunds. Now:');
-  expect((await shown(project, 'complete', 'P1-A3')).at(-1)).toBe('  Above it: Be careful.');
 });
 
 describe('a Status', () => {
@@ -194,7 +124,7 @@ describe('a subheading', () => {
   });
 
   test("is neither the file's title nor a heading above the project's", async () => {
-    for (const text of ['# Plan\n\nAbout this file.\n\n- [ ] One\n', '# Plan\n# Work\n## P1: app\n- [ ] One\n'])
+    for (const text of ['# Plan\n\n- [ ] One\n', '# Plan\n# Work\n## P1: app\n- [ ] One\n'])
       expect((await shown(open(text), 'list')).slice(1, 3)).toEqual([
         'Next: P1-A1: One',
         expect.stringMatching(/^Saved/),

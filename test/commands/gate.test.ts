@@ -153,7 +153,7 @@ describe.runIf(POSIX)('questions', () => {
     project.change('as P1-A1\n', `as P1-A1\n${typed}\n`);
     for (const command of ['list', 'handoff'])
       expect((await project.run([command])).text).toMatch(
-        /How long\?\n.*24 months[\s\S]*line 15: the answer for P1-A1 is still empty/,
+        /24 months\n.*Only what is typed right after `ANSWER:`.*\n.*How long\?/,
       );
   });
 });

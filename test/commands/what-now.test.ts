@@ -18,9 +18,14 @@ describe.each(MOVING_ON)('%s', (_, args, settings) => {
   test('shows the next task with its note and extra lines, as list does', async () => {
     const note = 'ASK(decide): Drop it? | ANSWER: NO, keep it';
     const project = open(board(first, `${block('P1-A2', 'Drop the table', { note })}  - [ ] ask ops\n`), settings);
-    const shown = ['Next: P1-A2: Drop the table', `  Note: ${note}`, '  - [ ] ask ops'];
-    expect((await project.run(args)).lines.slice(-3)).toEqual(shown);
-    expect((await project.run(['list'])).lines.slice(1, 4)).toEqual(shown);
+    const shown = [
+      'Next: P1-A2: Drop the table',
+      `  Note: ${note}`,
+      "  The task's text, which is no answer:",
+      '    - [ ] ask ops',
+    ];
+    expect((await project.run(args)).lines.slice(-4)).toEqual(shown);
+    expect((await project.run(['list'])).lines.slice(1, 5)).toEqual(shown);
   });
 
   test('stays under 2,000 characters', async () => {
@@ -55,13 +60,16 @@ describe('open steps', () => {
     const project = open(
       board(`${block('P1-A1', 'Shed')}  - [x] Dig\n  - [ ] Door\n    - [ ] Hinge\n`, block('P1-A2', 'Two')),
     );
-    const counted = 'P1-A1 still has 2 open steps to do or to tick, from: - [ ] Door';
-    expect((await project.run(['complete', 'P1-A1'])).lines).toEqual(['Next: P1-A2: Two', counted]);
+    expect((await project.run(['complete', 'P1-A1'])).text).toMatch(
+      /^P1-A1 has this text, with 2 open steps.*\n {2}- \[x\] Dig\n {2}- \[ \] Door\n {4}- \[ \] Hinge\nNext: P1-A2: Two$/,
+    );
     expect((await project.run(['list'])).text).not.toContain('Warning');
     expect((await project.run(['complete', 'P1-A2'])).text).toMatch(
       /^No task is ready.\nWarning: lines 16-17: an open step/,
     );
-    expect((await project.run(['archive'])).lines).toEqual([counted]);
+    expect((await project.run(['archive'])).lines).toEqual([
+      'Archived P1-A1 with its text (3 lines, with 2 open steps): - [x] Dig',
+    ]);
   });
 
   test('under a ticked box keep the queue from being called empty, unless the task was cancelled', async () => {
@@ -201,10 +209,10 @@ test('a task that was reopened and then finished by hand is in the handoff once'
   );
 });
 
-test('an answer typed at the end of the Dates line is shown, with a warning', async () => {
+test('an answer typed at the end of the Dates line is shown, but does not count', async () => {
   const waiting = block('P1-A1', 'One', { note: 'ASK(decide): How long? | ANSWER:' });
   const { text } = await open(board(waiting.replace(/\n$/, ' 12 months\n'))).run(['list']);
-  expect(text).toMatch(/12 months\nWarning: line \d+: the answer for P1-A1 is still empty/);
+  expect(text).toMatch(/12 months\n.*Only what is typed right after `ANSWER:`/);
 });
 
 test('list says that it saved the file, even where it then fails', async () => {

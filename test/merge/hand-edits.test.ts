@@ -91,7 +91,7 @@ test('completing beats cancelling', async () => {
 
 test('a note on an archived task does not land on another task that once had its id and date', async () => {
   const other = block('P1-A7', 'Other').replace('as P1-A7', 'as P1-A7, was P1-A2');
-  const ours = [['complete', 'P1-A2'], ['archive'], change('\nFirst', `\n${other}\nFirst`)];
+  const ours = [['complete', 'P1-A2'], ['archive'], change(/$/, `\n${other}`)];
   const project = await merged(ours, [['note', 'P1-A2', 'mind the cache']]);
   expect(await brief(project)).toEqual(['P1-A1 One TODO', 'P1-A7 Other TODO']);
   expect(project.read('archive.md')).toContain('Note: mind the cache');

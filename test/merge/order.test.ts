@@ -107,5 +107,5 @@ test('a merge in which a task would change its project by accident is refused', 
   const moveUp = change(/(\n## P2[\s\S]*)\n## P1: app\n(\n- P1-A9: late\n)/, '$2$1');
   const project = await conflicted([moveUp], [change('- P1-A9', '- P1-A8: early\n\n- P1-A9')], files);
   const { text } = await project.refuses(['merge'], 'CONFLICT:41');
-  expect(text).toContain('the headings or fences around the tasks');
+  expect(text).toContain('the headings, text or fences around the tasks');
 });

@@ -43,9 +43,8 @@ const PIECES = [
 const noise = ({ int, pick }, most) => Array.from({ length: 1 + int(most) }, () => pick(PIECES)).join('');
 const textOf = (lines) => encode(lines, 'plain').toString();
 const edited = (text, change) => textOf(applyChange(parseTaskFile(splitLines(text)), NOW, change).file.lines);
-const meaning = ({ previous, project, section, collision, ...task }) => ({
+const meaning = ({ project, section, collision, ...task }) => ({
   ...task,
-  previous: previous?.start,
   project: project.name,
   collision: collision?.kind,
 });

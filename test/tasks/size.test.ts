@@ -72,10 +72,16 @@ test('list stays under 2,000 characters whatever the file holds, and counts what
     block(`P1-A${i}2`, long('t'), { status: long('s') }),
   ];
   const twenty = Array.from({ length: 20 }, (_, i) => i + 2);
-  const text = board(...twenty.flatMap(kinds), ...twenty.map((i) => `## P${i}: ${long('p')}${i}\n\n- P${i}-A1: x\n`));
+  const headings = ['###', '####', '#####', '######'].map((marks) => `${marks} ${long('h')}\n\n${long('i')}\n`);
+  const intros = [`${long('p')}\n`, ...headings, `---\n\n${long('b')}\n`, `Label:\n<!-- label -->\n${long('l')}\n`];
+  const text = board(
+    ...intros,
+    ...twenty.flatMap(kinds),
+    ...twenty.map((i) => `## P${i}: ${long('p')}${i}\n\n- P${i}-A1: x\n`),
+  );
   const watched = twenty.map((i) => `${'w'.repeat(200)}${i}`);
   const project = new Project({
-    'active.md': text.replaceAll('app', long('N')),
+    'active.md': `${long('top')}\n\n${text.replace('# Tasks', `$&\n${long('t')}`).replaceAll('app', long('N'))}`,
     'package.json': { signalTask: { watch: Object.fromEntries(watched.map((name) => [name, 1])) } },
   });
   project.write(Object.fromEntries(watched.map((name) => [name, ''])), 5);

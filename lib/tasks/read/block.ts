@@ -7,15 +7,17 @@
 //     - Dates: added 2026-12-25T05:14:07Z as P1-A1
 
 import { ID, normalizeId, readCounter } from '../ids';
-import type { Line } from '../lines';
+import { type Line, positionsBetween } from '../lines';
 import { isWaiting } from '../note';
 import { ADDED_DATE, COMPLETED_DATE, readFormerIds } from './dates';
-import { infoAt, isThematicBreak } from './markdown';
+import { readHeading, readLabel } from './headings';
+import { infoAt, nextNonBlank } from './markdown';
 import type { Block, Field, LineInfo, State, Task, TaskFile } from './model';
 import { fieldValue, isWithin, joinParagraph, oneLine, pastRunningText, unwrapParagraphs } from './paragraph';
 import {
   boxState,
   fieldOf,
+  isFileLine,
   looksLikeTask,
   readBox,
   readCurrentLabel,
@@ -63,7 +65,6 @@ export function readBlock(infos: LineInfo[], start: number): Block | undefined {
   const dates = fieldValue(infos, fields.dates);
   const state = stateOf(statusState(typed), boxState(box?.mark ?? ''), named?.struck || struck !== undefined);
   const status = state !== 'other' ? STATUS[state] : statusState(typed) === 'other' ? typed : `[${box?.mark}]`;
-  const waiting = (state === 'todo' || state === 'other') && isWaiting(note);
   return {
     id: named && normalizeId(named.label),
     formerIds: readFormerIds(dates),
@@ -72,12 +73,12 @@ export function readBlock(infos: LineInfo[], start: number): Block | undefined {
     status,
     remark: status === typed ? '' : remarkOf(typed),
     note,
-    waiting,
+    waiting: (state === 'todo' || state === 'other') && isWaiting(note),
     added: ADDED_DATE.exec(dates)?.[1],
     completed: state === 'completed' ? COMPLETED_DATE.exec(dates)?.[1] : undefined,
     box: box?.mark,
     start,
-    end: waiting ? pastLooseText(infos, end) : end,
+    blockEnd: first.kind === 'heading' ? endOfHeadingBlock(infos, start, fields, end) : end,
     titleEnd: titleLines.end,
     fields,
     secondStatus,
@@ -91,7 +92,7 @@ function stateOf(status: State, box: State, struck: boolean): State {
   return struck ? 'cancelled' : box === 'other' ? box : status;
 }
 
-type Body = Pick<Block, 'end' | 'fields' | 'secondStatus'>;
+type Body = Pick<Block, 'fields' | 'secondStatus'> & { end: number };
 
 /** Takes the task's lines one by one, and records which of them are its fields. */
 function readBody(infos: LineInfo[], start: number): Body {
@@ -115,8 +116,7 @@ function readBody(infos: LineInfo[], start: number): Body {
 
 /** The task's next line, if any: one indented under it, a field that lost its indent, or a field below loose text. */
 function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | undefined {
-  let at = body.end;
-  while (at < infos.length && infoAt(infos, at).kind === 'blank') at++;
+  const at = nextNonBlank(infos, body.end);
   if (at === infos.length) return undefined;
   const line = infoAt(infos, at);
   if ((fieldAt(line) && line.indent > first.indent) || belongsToTask(infos, at, first)) return at;
@@ -133,9 +133,10 @@ function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | 
  *                               - Dates: added … as P1-A1
  */
 function findFieldBelowText(infos: LineInfo[], first: LineInfo, { end, fields }: Body): number | undefined {
-  // With no Status yet this may be a plain bullet, so only a wrap is passed over.
-  let at = fields.status ? end : pastRunningText(infos, end);
-  while (fields.status && at < infos.length && isLooseText(infoAt(infos, at))) at++;
+  // Below what may be only a plain bullet, nothing but a wrap is skipped.
+  const isTask = !!fields.status || looksLikeTask(first);
+  let at = isTask ? end : pastRunningText(infos, end);
+  while (isTask && at < infos.length && isLooseText(infoAt(infos, at))) at++;
 
   const line = infoAt(infos, at);
   const field = fieldAt(line);
@@ -189,25 +190,33 @@ function belongsToTask(infos: LineInfo[], at: number, first: LineInfo): boolean 
   return info.kind === 'text' ? !readCurrentLabel(info.content) : !box && !label?.separated;
 }
 
-/** Text typed straight under a waiting task is likely its answer, so it goes with the task even with no indent. */
-function pastLooseText(infos: LineInfo[], end: number): number {
-  const loose = ({ kind, content }: LineInfo) =>
-    kind === 'text' && !isThematicBreak(content) && !readCurrentLabel(content);
-  let at = end;
-  while (loose(infoAt(infos, at))) at++;
-  return at;
+/**
+ * A task that is a heading, as in `### P1-A1: title`, has no indent that shows where its block ends. Below its last
+ * field, it ends at a break, an underlined heading, a line of the file, or a last line that may label the next task.
+ */
+function endOfHeadingBlock(infos: LineInfo[], start: number, fields: Block['fields'], bodyEnd: number): number {
+  let end = Math.max(start + 1, ...Object.values(fields).map((field) => field?.end ?? 0));
+  for (let at = nextNonBlank(infos, end); at < bodyEnd; at = nextNonBlank(infos, end)) {
+    const line = infoAt(infos, at);
+    const isOtherHeading = line.kind !== 'heading' && readHeading(infos, at);
+    if (isOtherHeading || isFileLine(line) || (at === bodyEnd - 1 && readLabel(infos, at))) break;
+    end = at + 1;
+  }
+  return end;
 }
 
-/** The positions of a task's lines other than its title and its fields. */
-export function extraLines(block: Block): number[] {
-  const positions = Array.from({ length: block.end - block.titleEnd }, (_, i) => block.titleEnd + i);
-  return positions.filter((at) => !isFieldLine(block, at));
+/** The positions of a task's lines other than its title and its fields, in its block and below it. */
+export function extraLines(task: Block & Pick<Task, 'end' | 'fileLines'>): number[] {
+  const fileLines = new Set(task.fileLines);
+  return positionsBetween(task.titleEnd, task.end).filter((at) => !isFieldLine(task, at) && !fileLines.has(at));
 }
 
 export function isFieldLine({ fields }: Block, at: number): boolean {
   return Object.values(fields).some((field) => isWithin(field, at));
 }
 
-export function linesOfTask({ lines }: Pick<TaskFile, 'lines'>, { start, end }: Task): Line[] {
-  return lines.slice(start, end);
+/** The lines that go wherever the task goes. */
+export function linesOfTask({ lines }: Pick<TaskFile, 'lines'>, task: Task): Line[] {
+  const fileLines = new Set(task.fileLines);
+  return lines.slice(task.start, task.end).filter((_, i) => !fileLines.has(task.start + i));
 }

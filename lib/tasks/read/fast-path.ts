@@ -41,7 +41,7 @@ export function readCanonicalBlock(lines: Line[], start: number): Block | undefi
     completed: isTodo ? undefined : dates[3],
     box: undefined,
     start,
-    end,
+    blockEnd: end,
     titleEnd: start + 1,
     fields: { status: oneLine(start + 1), note: oneLine(start + 2), dates: oneLine(start + 3) },
     secondStatus: undefined,

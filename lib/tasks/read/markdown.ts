@@ -15,10 +15,18 @@ export function describeLine(text: string): LineInfo {
   const space = match[1] ?? '';
   const marker = match[2];
   if (space.length === text.length) return BLANK;
+  const indent = columns(space);
+  if (indent < 2 && isBreak(text)) {
+    return { kind: 'break', indent, level: 0, content: text.slice(space.length), offset: space.length };
+  }
   const offset = match[0].length;
   const level = marker?.[0] === '#' ? marker.length : 0;
-  const indent = columns(space);
   return { kind: level ? 'heading' : marker ? 'bullet' : 'text', indent, level, content: text.slice(offset), offset };
+}
+
+/** Three or more of one mark, as in `---` and `* * *`. */
+function isBreak(text: string): boolean {
+  return /^[\s*_=-]+$/.test(text) && /^(?:-{3,}|\*{3,}|_{3,}|={3,})$/.test(text.replace(/\s/g, ''));
 }
 
 function columns(space: string): number {
@@ -36,8 +44,11 @@ export function isHidden({ kind }: LineInfo): boolean {
   return kind === 'hiddenStart' || kind === 'hiddenRest';
 }
 
-export function isThematicBreak(text: string): boolean {
-  return /^[\s*_=-]{3,}$/.test(text);
+/** The position of the first line from `from` on that is not blank, or else the end of the file. */
+export function nextNonBlank(infos: LineInfo[], from: number): number {
+  let at = from;
+  while (at < infos.length && infoAt(infos, at).kind === 'blank') at++;
+  return at;
 }
 
 export function conflictAt(at: number, name: string): Failure {

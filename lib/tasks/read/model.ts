@@ -6,10 +6,11 @@ import type { Line } from '../lines';
 
 export interface LineInfo {
   /**
+   * A `break` is a line such as `---`.
    * `hiddenStart` opens a fence, a comment or front matter, and `hiddenRest` is the rest of it.
    * A `canonicalTask` line is part of a block that fast-path.ts has read already, and has no content here.
    */
-  kind: 'blank' | 'text' | 'bullet' | 'heading' | 'hiddenStart' | 'hiddenRest' | 'canonicalTask';
+  kind: 'blank' | 'text' | 'bullet' | 'heading' | 'break' | 'hiddenStart' | 'hiddenRest' | 'canonicalTask';
   /** In columns. */
   indent: number;
   /** A heading's level, else 0. */
@@ -30,7 +31,7 @@ export type State = 'todo' | 'completed' | 'cancelled' | 'other';
 export const FIELDS = ['status', 'note', 'dates'] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** A task as far as its own lines describe it. */
+/** A task's first line, and the lines that are indented under it. */
 export interface Block {
   id: string | undefined;
   /** The ids that it had before `merge` retired them. */
@@ -49,8 +50,8 @@ export interface Block {
   /** The mark in its checkbox, if it has one. An open box has an empty mark. */
   box: string | undefined;
   start: number;
-  /** The position after its last line. */
-  end: number;
+  /** The position after the block's last line. Text of the task may follow. */
+  blockEnd: number;
   /** The position after the title, which may be wrapped. */
   titleEnd: number;
   fields: Record<Field, Paragraph | undefined>;
@@ -62,14 +63,33 @@ export function isUnfinished({ state }: Block): boolean {
   return state === 'todo' || state === 'other';
 }
 
+export interface Heading {
+  /** `top` stands for the start of the file, so that text above every heading has one too. */
+  kind: 'top' | 'markdown' | 'break' | 'label' | 'boldLabel';
+  level: number;
+  name: string;
+  at: number;
+  /** The position after it, where its text starts. */
+  body: number;
+}
+
+export interface NestedHeading extends Heading {
+  /** The position after its text, which is for all the tasks under it. */
+  end: number;
+  /** The headings that it is under, outermost first. */
+  parents: NestedHeading[];
+  /** Its name after those of its parents, without the file's title and the project's heading: `Billing`, `Staging`. */
+  path: string[];
+}
+
+/** A block with the text below it, up to the next task or heading. */
 export interface Task extends Block {
-  /** The subheadings that it is under, outermost first. */
-  headings: string[];
-  /** The positions of text outside its block: what introduces each of its headings, and what follows it. */
-  above: number[][];
-  below: number[];
-  /** The task before it, unless a heading or a thematic break is between them. */
-  previous: Task | undefined;
+  /** The position after its text. */
+  end: number;
+  /** The positions within its text that belong to the file, such as a link definition, with the blank lines above. */
+  fileLines: number[];
+  /** The nearest heading above it. */
+  heading: NestedHeading;
   project: Project;
   section: Section | undefined;
   collision?: Collision;
@@ -107,6 +127,8 @@ export interface TaskFile {
   infos: LineInfo[];
   projects: Project[];
   sections: Section[];
+  /** In the order of the file. */
+  headings: NestedHeading[];
   tasks: Task[];
   /** The `Current project:` line. */
   current: (Paragraph & { name: string }) | undefined;
@@ -117,14 +139,16 @@ export interface TaskFile {
   archive: Archive;
 }
 
-export interface Archive {
+/** The lines of a file, for those who need no more of it. */
+export type Source = Pick<TaskFile, 'lines' | 'infos'>;
+
+export interface Archive extends Source {
   tasks: Task[];
-  lines: Line[];
   /** Why archive.md could not be read in full, if it could not. */
   problem?: string;
 }
 
-export const NO_ARCHIVE: Archive = { tasks: [], lines: [] };
+export const NO_ARCHIVE: Archive = { tasks: [], lines: [], infos: [] };
 
 export interface BothFiles<T> {
   active: T;

@@ -10,63 +10,56 @@ import { readBlock } from './block';
 import { readCanonicalBlock } from './fast-path';
 import { describeLines } from './hidden';
 import { fileError, infoAt } from './markdown';
-import { type Archive, type Block, NO_ARCHIVE, type Section, type Task, type TaskFile } from './model';
-import { isWithin, joinParagraph } from './paragraph';
-import { assignProjects, type PlacedBlock, readSections, unwrapCurrentProject } from './projects';
-import { readSurroundings } from './surroundings';
-import { readCurrentLabel } from './syntax';
+import {
+  type Archive,
+  type Block,
+  type LineInfo,
+  NO_ARCHIVE,
+  type Project,
+  type Section,
+  type Task,
+  type TaskFile,
+} from './model';
+import { type Placement, readOutline } from './outline';
+import { isWithin } from './paragraph';
+import {
+  findProjects,
+  numberTopSection,
+  readCurrentProject,
+  readSections,
+  sectionsByLine,
+  startsCurrentProject,
+} from './projects';
 
-/** `archiveFor` gives as much of archive.md as bears on the tasks. */
+/** `archiveFor` gives the archived tasks with which these are to be compared, to find duplicates. */
 export function parseTaskFile(lines: Line[], name = 'active.md', archiveFor?: (tasks: Task[]) => Archive): TaskFile {
-  const canonical = new Map<number, Block>();
-  const infos = describeLines(lines, name, (at) => {
-    const block = readCanonicalBlock(lines, at);
-    if (block) canonical.set(at, block);
-    return block ? block.end - at : 0;
+  const { infos, canonicalBlocks } = describeWithFastPath(lines, name);
+  const { sections: unnumbered, counters } = readSections(infos);
+  const { blocks, otherLines } = findBlocks(infos, unnumbered, canonicalBlocks, name);
+
+  const sections = numberTopSection(unnumbered, counters, blocks);
+  const sectionAt = sectionsByLine(sections, lines.length);
+  const { projects, projectOfBlock } = findProjects(sections, blocks, sectionAt);
+  const current = readCurrentProject(infos, otherLines, projects);
+  const { headings, placements } = readOutline({ lines, infos, current }, blocks);
+
+  const tasks = blocks.map((block, i): Task => {
+    const { end, fileLines, heading } = placements[i] as Placement;
+    return {
+      ...block,
+      end,
+      fileLines,
+      heading,
+      section: sectionAt[block.start],
+      project: projectOfBlock[i] as Project,
+    };
   });
-  const { sections, counters } = readSections(infos);
-  const ids = new IdAllocator();
-  const file: TaskFile = {
-    lines,
-    infos,
-    projects: [],
-    sections,
-    tasks: [],
-    current: undefined,
-    counters,
-    ids,
-    archive: NO_ARCHIVE,
-  };
-  const blocks: PlacedBlock[] = [];
+  for (const task of tasks) task.project.tasks.push(task);
 
-  // `upcoming` counts the sections that have ended, so it is the index of the present section or of the next.
-  for (let at = 0, upcoming = 0; at < lines.length; at++) {
-    const { kind } = infoAt(infos, at);
-    if (kind === 'blank') continue;
-    while (at >= (sections[upcoming]?.end ?? lines.length)) upcoming++;
-    const section = at >= (sections[upcoming]?.start ?? lines.length) ? sections[upcoming] : undefined;
-    const isCanonical = kind === 'canonicalTask';
-    const block: PlacedBlock | undefined = isCanonical ? canonical.get(at) : readBlock(infos, at);
-    // Outside every section, a task needs both an id and a Status line.
-    if (!block || !(section || (block.id && block.fields.status))) {
-      readOtherLine(file, at, section);
-      continue;
-    }
-    if (block.id) ids.reserveId(block.id);
-    if (!isCanonical) validateBlock(file, block, sections[section ? upcoming + 1 : upcoming], name);
-    block.section = section;
-    blocks.push(block);
-    at = block.end - 1;
-  }
-
-  assignProjects(file, blocks);
-  unwrapCurrentProject(file);
-  readSurroundings(file);
-  for (const counter of counters) ids.reserveBelow(counter);
-  for (const section of sections) ids.reserve(section.number);
-  if (archiveFor) file.archive = archiveFor(file.tasks);
-  for (const [task, collision] of findCollisions(file.archive.tasks, file.tasks)) task.collision = collision;
-  return file;
+  const archive = archiveFor?.(tasks) ?? NO_ARCHIVE;
+  for (const [task, collision] of findCollisions(archive.tasks, tasks)) task.collision = collision;
+  const file = { lines, infos, projects, sections, headings, tasks, current, counters, archive };
+  return { ...file, ids: findTakenIds(file, otherLines) };
 }
 
 /** Undefined where the file cannot be read. */
@@ -84,27 +77,68 @@ export function parseOrEmpty(lines: Line[]): TaskFile {
   return tryParse(lines) ?? parseTaskFile([]);
 }
 
-/** A line of no task may name the current project. Any id that it mentions, even in a fence, counts as taken. */
-function readOtherLine(file: TaskFile, at: number, section: Section | undefined): void {
-  const { kind, content } = infoAt(file.infos, at);
-  const label = { at, end: at + (content === 'Current' ? 2 : 1) }; // The narrowest wrap splits the label itself.
-  const current = kind === 'text' && readCurrentLabel(joinParagraph(file.infos, label));
-  const isCounter = kind === 'hiddenStart' && readCounter(content);
-  const isProjectHeading = section && at < section.body;
-  if (current) file.current ??= { ...label, name: current.value };
-  else if (!isCounter && !isProjectHeading) file.ids.reserveIdsIn(textAt(file.lines, at));
+/** Describes the lines. The fast path reads the blocks that are just as the program wrote them, by their first line. */
+function describeWithFastPath(lines: Line[], name: string) {
+  const canonicalBlocks = new Map<number, Block>();
+  const infos = describeLines(lines, name, (at) => {
+    const block = readCanonicalBlock(lines, at);
+    if (block) canonicalBlocks.set(at, block);
+    return block ? block.blockEnd - at : 0;
+  });
+  return { infos, canonicalBlocks };
 }
 
-/** Checks a block that a person may have edited, and reserves the ids that it mentions. */
-function validateBlock({ lines, ids }: TaskFile, block: Block, next: Section | undefined, name: string): void {
-  const { start, fields, secondStatus } = block;
-  // No task runs on into the next project, however its heading is indented.
-  block.end = Math.min(block.end, next?.start ?? block.end);
-  if (secondStatus !== undefined) {
-    const cause = `a second Status line in the task at line ${start + 1}`;
-    throw fileError(secondStatus, name, cause, 'Put its title back above it, or delete it');
+/** The blocks, and the positions of all other lines that are not blank. */
+function findBlocks(infos: LineInfo[], sections: Section[], canonicalBlocks: Map<number, Block>, name: string) {
+  const sectionAt = sectionsByLine(sections, infos.length);
+  const blocks: Block[] = [];
+  const otherLines: number[] = [];
+  for (let at = 0; at < infos.length; at++) {
+    if (infoAt(infos, at).kind === 'blank') continue;
+    const block = canonicalBlocks.get(at) ?? readBlock(infos, at);
+    // Outside every section, a task needs both an id and a Status line.
+    if (!block || !(sectionAt[at] || (block.id && block.fields.status))) {
+      otherLines.push(at);
+      continue;
+    }
+    rejectSecondStatus(block, name);
+    const cut = canonicalBlocks.has(at) ? block : cutAtNextSection(block, sections);
+    blocks.push(cut);
+    at = cut.blockEnd - 1;
   }
-  // Titles and notes are users' text: `add 'see P1-A90'` must not move the counter.
-  for (let at = block.titleEnd; at < block.end; at++)
-    if (!isWithin(fields.note, at)) ids.reserveIdsIn(textAt(lines, at));
+  return { blocks, otherLines };
+}
+
+function rejectSecondStatus({ start, secondStatus }: Block, name: string): void {
+  if (secondStatus === undefined) return;
+  const cause = `a second Status line in the task at line ${start + 1}`;
+  throw fileError(secondStatus, name, cause, 'Put its title back above it, or delete it');
+}
+
+/** No block runs on into the next project, however that heading is indented. */
+function cutAtNextSection(block: Block, sections: Section[]): Block {
+  const next = sections.find(({ start }) => start > block.start);
+  return next && next.start < block.blockEnd ? { ...block, blockEnd: next.start } : block;
+}
+
+/** An id counts as taken if a counter is above it, or if the file mentions it, even in a fence. */
+function findTakenIds(file: Omit<TaskFile, 'ids'>, otherLines: number[]): IdAllocator {
+  const { lines, infos, sections, counters, tasks } = file;
+  const ids = new IdAllocator();
+  for (const counter of counters) ids.reserveBelow(counter);
+  for (const section of sections) ids.reserve(section.number);
+
+  // Titles, notes and project names are users' text: `add 'see P1-A90'` must not move the counter.
+  for (const { id, start, titleEnd, blockEnd, fields } of tasks) {
+    if (id) ids.reserveId(id);
+    if (infoAt(infos, start).kind === 'canonicalTask') continue;
+    for (let at = titleEnd; at < blockEnd; at++) if (!isWithin(fields.note, at)) ids.reserveIdsIn(textAt(lines, at));
+  }
+  const projectHeadings = new Set(sections.flatMap(({ start, body }) => (body > 0 ? start : [])));
+  for (const at of otherLines) {
+    const { kind, content } = infoAt(infos, at);
+    const isCounter = kind === 'hiddenStart' && readCounter(content);
+    if (!isCounter && !projectHeadings.has(at) && !startsCurrentProject(infos, at)) ids.reserveIdsIn(textAt(lines, at));
+  }
+  return ids;
 }

@@ -2,40 +2,15 @@
 // A file needs no heading at all: a plain checklist is one section, P1 `default`, so it works as it is.
 
 import { comparisonKey } from '../compare';
-import { readCounter, splitId } from '../ids';
+import { type Counter, readCounter, splitId } from '../ids';
+import { readHeading } from './headings';
 import { infoAt } from './markdown';
-import type { Block, LineInfo, Project, Section, Task, TaskFile } from './model';
+import type { Block, LineInfo, Project, Section, TaskFile } from './model';
 import { joinParagraph, pastRunningText } from './paragraph';
-import { readCurrentLabel, readFieldLabel, readIdLabel, readProjectLabel } from './syntax';
+import { readCurrentLabel, readIdLabel, readProjectLabel } from './syntax';
 
 export const DEFAULT_PROJECT = 'default';
 export const LONGEST_NAME = 80;
-
-/** A block that is about to become a task. It is filled in, not copied, because a file may hold 100,000. */
-export type PlacedBlock = Block & Partial<Task>;
-
-export interface Heading {
-  level: number;
-  text: string;
-  /** The position after it. */
-  body: number;
-}
-
-/** The heading that starts at a line: `## text`, or text that is underlined with `===` or `---`. */
-export function readHeading(infos: LineInfo[], at: number): Heading | undefined {
-  const { kind, indent, level, content } = infoAt(infos, at);
-  if (kind === 'heading' && indent < 4) {
-    const text = content.trimEnd().replace(/\s#+$/, '');
-    // `### P1-A1: title` is a task, and an indented heading is part of the task above unless it names a project.
-    const isHeading = !readIdLabel(text) && (indent < 2 || readProjectLabel(text));
-    return isHeading ? { level, text, body: at + 1 } : undefined;
-  }
-  if (kind !== 'text' || indent > 0 || infoAt(infos, at - 1).kind !== 'blank') return undefined;
-  const under = infoAt(infos, at + 1);
-  if (under.kind !== 'text' || !/^(?:={2,}|-{2,})\s*$/.test(under.content)) return undefined;
-  if (readFieldLabel(content) || readCurrentLabel(content)) return undefined;
-  return { level: under.content[0] === '=' ? 1 : 2, text: content, body: at + 2 };
-}
 
 export function readSections(infos: LineInfo[]): Pick<TaskFile, 'sections' | 'counters'> {
   const sections: Section[] = [];
@@ -48,8 +23,10 @@ export function readSections(infos: LineInfo[]): Pick<TaskFile, 'sections' | 'co
     const counter = kind === 'hiddenStart' && readCounter(content);
     if (counter) counters.push({ ...counter, at });
     const heading = readHeading(infos, at);
-    const label = heading && readProjectLabel(heading.text);
-    if (!heading || (!label && heading.level > openLevel)) continue;
+    // `### P1-A1: title` is a task.
+    if (heading?.kind !== 'markdown' || (kind === 'heading' && readIdLabel(heading.name))) continue;
+    const label = readProjectLabel(heading.name);
+    if (!label && heading.level > openLevel) continue;
     const open = sections.at(-1);
     if (open && openLevel) open.end = at;
     openLevel = label ? heading.level : 0;
@@ -70,21 +47,28 @@ export function readSections(infos: LineInfo[]): Pick<TaskFile, 'sections' | 'co
 }
 
 /** P1, unless a counter shows that P1 existed and was deleted. */
-export function firstProjectNumber({ counters }: TaskFile): number {
+export function firstProjectNumber(counters: Counter[]): number {
   return counters.reduce((most, { project }) => Math.max(most, project), 1);
 }
 
-/** A file with no heading, no counter of a project and no task has no project yet. */
-function numberTopSection(file: TaskFile, blocks: PlacedBlock[]): void {
-  const [section] = file.sections;
-  if (!section || section.body > 0 || section.number > 0) return;
-  if (blocks.length === 0) file.sections.length = 0;
-  else section.number = blocks.some(({ id }) => id?.startsWith('P1-')) ? 1 : firstProjectNumber(file);
+/** Gives the section at the top its number. A file with no heading, no project's counter and no task has no section. */
+export function numberTopSection(sections: Section[], counters: Counter[], blocks: Block[]): Section[] {
+  const [top, ...rest] = sections;
+  if (!top || top.body > 0 || top.number > 0) return sections;
+  if (blocks.length === 0) return [];
+  const number = blocks.some(({ id }) => id?.startsWith('P1-')) ? 1 : firstProjectNumber(counters);
+  return [{ ...top, number }, ...rest];
 }
 
-/** Fills in the file's projects and tasks. A task belongs to its section's project, or else to that of its id. */
-export function assignProjects(file: TaskFile, blocks: PlacedBlock[]): void {
-  numberTopSection(file, blocks);
+/** For each line of the file, the section that it is in. */
+export function sectionsByLine(sections: Section[], lineCount: number): (Section | undefined)[] {
+  const byLine = new Array<Section | undefined>(lineCount);
+  for (const section of sections) byLine.fill(section, section.start, section.end);
+  return byLine;
+}
+
+/** The projects, still without their tasks, and the project of each block: its section's, or else that of its id. */
+export function findProjects(sections: Section[], blocks: Block[], sectionAt: (Section | undefined)[]) {
   const byName = new Map<string, Project>();
   const byNumber = new Map<number, Project>();
   const register = (number: number, name: string): Project => {
@@ -93,28 +77,39 @@ export function assignProjects(file: TaskFile, blocks: PlacedBlock[]): void {
     if (!byNumber.has(number)) byNumber.set(number, project);
     return project;
   };
-  const bySection = new Map(file.sections.map((section) => [section, register(section.number, section.name)]));
+  const bySection = new Map(sections.map((section) => [section, register(section.number, section.name)]));
   for (const [section, project] of bySection) project.sections.push(section);
+
   const projectOfId = (id = '') => {
     const [number] = splitId(id);
     return byNumber.get(number) ?? register(number, number === 1 ? DEFAULT_PROJECT : `P${number}`);
   };
-  file.tasks = blocks.map((block) => {
-    block.project = (block.section && bySection.get(block.section)) ?? projectOfId(block.id);
-    block.project.tasks.push(block as Task);
-    return block as Task;
+  const projectOfBlock = blocks.map(({ start, id }) => {
+    const section = sectionAt[start];
+    return (section && bySection.get(section)) ?? projectOfId(id);
   });
-  file.projects = [...byName.values()];
+  return { projects: [...byName.values()], projectOfBlock };
 }
 
-/** A long name may be wrapped. The lines below `Current project:` are part of it if they complete a project's name. */
-export function unwrapCurrentProject(file: TaskFile): void {
-  const { current, infos, projects } = file;
-  if (!current) return;
-  const last = Math.min(pastRunningText(infos, current.end), current.at + LONGEST_NAME);
-  for (let end = current.end + 1; end <= last; end++) {
-    const name = readCurrentLabel(joinParagraph(infos, { at: current.at, end }))?.value ?? '';
-    const isProject = projects.some((project) => comparisonKey(project.name) === comparisonKey(name));
-    if (isProject) file.current = { at: current.at, end, name };
-  }
+/** The first `Current project:` line among `positions`. The lines below are part of it if they complete a name. */
+export function readCurrentProject(infos: LineInfo[], positions: number[], projects: Project[]): TaskFile['current'] {
+  const at = positions.find((position) => startsCurrentProject(infos, position));
+  if (at === undefined) return undefined;
+  const names = new Set(projects.map(({ name }) => comparisonKey(name)));
+  const shortest = labelEnd(infos, at);
+  const longest = Math.min(pastRunningText(infos, shortest), at + LONGEST_NAME);
+  const nameUpTo = (end: number) => readCurrentLabel(joinParagraph(infos, { at, end }))?.value ?? '';
+  let end = longest;
+  while (end > shortest && !names.has(comparisonKey(nameUpTo(end)))) end--;
+  return { at, end, name: nameUpTo(end) };
+}
+
+export function startsCurrentProject(infos: LineInfo[], at: number): boolean {
+  const isText = infoAt(infos, at).kind === 'text';
+  return isText && !!readCurrentLabel(joinParagraph(infos, { at, end: labelEnd(infos, at) }));
+}
+
+/** The narrowest wrap splits `Current project:` itself. */
+function labelEnd(infos: LineInfo[], at: number): number {
+  return at + (infoAt(infos, at).content === 'Current' ? 2 : 1);
 }

@@ -1,6 +1,7 @@
 // The forms in which people type ids, headings, fields and statuses. They are gathered here so that the rest of the
 // reader can ask "is this a Status line?" without knowing about bold labels, dashes and emoji.
 
+import { readCounter } from '../ids';
 import type { Field, LineInfo, State } from './model';
 
 /** A line's content of the form `label: value`, either of which may be wrapped in emphasis. */
@@ -52,6 +53,15 @@ export const readIdLabel = labelReader('P\\d{1,15}-A\\d{1,15}');
 export const readProjectLabel = requiringSeparator(labelReader('P\\d{1,15}'));
 export const readCurrentLabel = requiringSeparator(labelReader('Current\\sproject'));
 export const readFieldLabel = requiringSeparator(labelReader('Status|Notes?|Dates'));
+
+/** `[wiki]: https://example.com "Title"`. The address must look like one, so that `[urgent]: stop` stays text. */
+const LINK_DEFINITION = /^\[[^\]^][^\]]*\]:\s*(?=\S*?(?:[/#]|[.:]\w))\S+(?:\s+["'(].*["')])?\s*$/;
+
+/** `Current project:`, a `next` comment or a link definition. These belong to the file, not to a task or heading. */
+export function isFileLine({ kind, indent, content }: LineInfo): boolean {
+  if (kind === 'hiddenStart') return !!readCounter(content);
+  return kind === 'text' && (!!readCurrentLabel(content) || (indent < 2 && LINK_DEFINITION.test(content)));
+}
 
 export function fieldOf({ label }: Labelled): Field {
   const name = label.toLowerCase();

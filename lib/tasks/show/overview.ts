@@ -4,26 +4,35 @@
 
 import { clip, ok } from '../../signal';
 import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note';
-import { awaitsAnswer, isReady, isUpcoming, type Queue } from '../queue';
+import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../queue';
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
-import { firstRows, formatRow, formatTitle } from './view';
+import { formatDetails, formatText } from './details';
+import {
+  clipText,
+  countOf,
+  firstRows,
+  formatPlace,
+  formatRemark,
+  formatRow,
+  formatTitle,
+  ONLY_ANSWER_COUNTS,
+} from './view';
 import { findMergeWarnings, findWarnings, formatWarning, type Warning } from './warnings';
-import { clipText, formatDetails, formatPlace, formatRemark, linesBelowQuestion } from './written';
 
 /** In characters. The rest of the 2,000 is for the token. */
 const BUDGET = 1940;
 
-/** The characters for a title, a last note entry, the next task's details and its answers; then each group's rows. */
+/** The characters for a title, a last note entry, and the next task's details (see `Budget`); then each group's rows. */
 const SCALES = [
-  { width: 310, entry: 200, detail: 1000, answers: 1500, rows: 10, ready: 10 },
-  { width: 160, entry: 100, detail: 600, answers: 1500, rows: 5, ready: 10 },
-  { width: 100, entry: 50, detail: 400, answers: 1500, rows: 3, ready: 10 },
-  { width: 60, entry: 30, detail: 250, answers: 1500, rows: 2, ready: 10 },
-  { width: 60, entry: 30, detail: 200, answers: 1500, rows: 2, ready: 4 },
-  { width: 50, entry: 30, detail: 150, answers: 1500, rows: 1, ready: 2 },
-  { width: 50, entry: 30, detail: 100, answers: 1000, rows: 1, ready: 1 },
-  { width: 30, entry: 30, detail: 100, answers: 500, rows: 1, ready: 1 },
-  { width: 30, entry: 30, detail: 100, answers: 200, rows: 0, ready: 1 },
+  { width: 310, entry: 200, detail: 1000, answers: 1500, headings: 600, rows: 10, ready: 10 },
+  { width: 160, entry: 100, detail: 600, answers: 1500, headings: 500, rows: 5, ready: 10 },
+  { width: 100, entry: 50, detail: 400, answers: 1500, headings: 400, rows: 3, ready: 10 },
+  { width: 60, entry: 30, detail: 250, answers: 1500, headings: 300, rows: 2, ready: 10 },
+  { width: 60, entry: 30, detail: 200, answers: 1500, headings: 300, rows: 2, ready: 4 },
+  { width: 50, entry: 30, detail: 150, answers: 1500, headings: 250, rows: 1, ready: 2 },
+  { width: 50, entry: 30, detail: 100, answers: 1000, headings: 200, rows: 1, ready: 1 },
+  { width: 30, entry: 30, detail: 100, answers: 500, headings: 150, rows: 1, ready: 1 },
+  { width: 30, entry: 30, detail: 100, answers: 200, headings: 100, rows: 0, ready: 1 },
 ];
 type Scale = (typeof SCALES)[number];
 
@@ -70,14 +79,22 @@ export function formatOverview(queue: Queue, notices: string[]): string[] {
   ]);
 }
 
-/** The next task with its note and extra lines, or else why there is none and where work is ready. */
-export function formatWhatNow(queue: Queue, notices: string[] = []): string[] {
+interface News {
+  /** The caller's own lines, which go last. */
+  notices?: string[];
+  /** The task that has just been completed. Its text goes first. */
+  completed?: Task;
+}
+
+/** The next task with all that was written about it, or else why there is none and where work is ready. */
+export function formatWhatNow(queue: Queue, { notices = [], completed }: News = {}): string[] {
   const tasks = queue.project?.tasks ?? [];
   const next = tasks.find(isReady);
-  const warnings = next ? findMergeWarnings(queue) : findWarnings(queue);
+  const warnings = next && !queue.gaveIds ? findMergeWarnings(queue) : findWarnings(queue);
   let why = warnings.length > 0 ? 'No task is ready.' : 'No task is left to do.';
   if (tasks.some(isUnfinished)) why = 'No task is ready; `list` shows what waits.';
   return fitBudget((scale) => [
+    ...(completed ? formatCompletedText(queue.file, completed, scale) : []),
     ...(next ? formatNext(queue.file, next, scale) : [why]),
     ...formatReadyElsewhere(queue, scale.rows),
     ...formatWarningsAndNotices(warnings, notices, scale),
@@ -115,6 +132,15 @@ function formatNext(file: TaskFile, task: Task, scale: Scale): string[] {
   return [...formatHead('Next: ', task, Math.max(scale.width, 120)), ...formatDetails(file, task, scale)];
 }
 
+/** A person may have typed it while the agent was at work on the task. */
+function formatCompletedText(file: TaskFile, task: Task, { detail }: Scale): string[] {
+  const text = formatText(file, task, detail / 2);
+  const steps = openSteps(file, task).length;
+  const what = steps > 0 ? `this text, with ${countOf(steps, 'open step')}` : 'this text';
+  const advice = `${task.id} has ${what}. If your work does not meet it, set its Status back to TODO:`;
+  return text.length > 0 ? [advice, ...text] : [];
+}
+
 function formatReady(task: Task, { width, entry }: Scale): string[] {
   const note = task.note ? [`  Note: ${clipText(task, lastEntry(task.note), entry)}`] : [];
   return [...formatHead('', task, width), ...note];
@@ -122,10 +148,11 @@ function formatReady(task: Task, { width, entry }: Scale): string[] {
 
 function formatWaiting(file: TaskFile, task: Task, { width, rows }: Scale): string[] {
   const cut = (text: string) => clipText(task, text, width);
+  const text = formatText(file, task, width);
   return [
     ...formatHead('Waiting on a person: ', task, width),
+    ...(text.length > 0 ? [...text, ONLY_ANSWER_COUNTS] : []),
     ...firstRows(openQuestions(task.note), rows, ({ kind, text }) => `  ASK(${kind}): ${cut(text)}`, 'questions'),
-    ...firstRows(linesBelowQuestion(file, task), rows, ({ text }) => `  ${cut(text)}`, 'lines'),
   ];
 }
 

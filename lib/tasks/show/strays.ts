@@ -2,10 +2,9 @@
 // Guessing would start work that nobody asked for, and silence would call a full queue empty, so they get a warning.
 
 import { ID } from '../ids';
-import { textAt } from '../lines';
 import { swallowsTask } from '../read/hidden';
-import { infoAt, isThematicBreak } from '../read/markdown';
-import type { LineInfo, TaskFile } from '../read/model';
+import { infoAt } from '../read/markdown';
+import type { Heading, LineInfo, TaskFile } from '../read/model';
 import { boxState, fieldOf, readBox, readFieldLabel, readProjectLabel, statusState } from '../read/syntax';
 
 export type StrayKind = 'notATask' | 'strayStatus' | 'swallowedTask';
@@ -15,49 +14,71 @@ interface Stray {
   at: number;
 }
 
-/** With `nothingOpen`, any list, table or heading is suspect, not only one that is among tasks. */
-export function findStrays(file: TaskFile, nothingOpen: boolean): Stray[] {
-  const { lines, infos, tasks } = file;
-  const found: Stray[] = [];
-  // What is under the latest heading. Its bullets are among tasks if a task is there too.
-  let heading: number | undefined;
-  let bullets: number[] = [];
-  let hasTask = false;
-  const report = (at: number) => found.push({ kind: 'notATask', at });
-  const closeHeading = (next: LineInfo) => {
-    if (hasTask || nothingOpen) bullets.forEach(report);
-    const isLeaf = heading !== undefined && next.level <= infoAt(infos, heading).level;
-    if (heading !== undefined && isLeaf && nothingOpen && !hasTask && bullets.length === 0) report(heading);
-    [heading, bullets, hasTask] = [undefined, [], false];
-  };
+/** What lies between two Markdown headings. A break or a label does not part a bullet from the tasks around it. */
+interface Part {
+  heading: Heading;
+  /** No heading is nested under it. */
+  isLeaf: boolean;
+  hasTask: boolean;
+  /** The positions of its lines that are in no block and no heading. */
+  lines: number[];
+}
 
-  for (let at = 0, nextTask = 0; at < lines.length; at++) {
-    const info = infoAt(infos, at);
+/** With `suspectAll`, any list, table or heading is suspect, not only one that is among tasks. */
+export function findStrays(file: TaskFile, { suspectAll }: { suspectAll: boolean }): Stray[] {
+  const strays = splitIntoParts(file).flatMap((part) => findStraysIn(file.infos, part, suspectAll));
+  file.infos.forEach(({ kind }, at) => {
+    if (kind === 'hiddenStart' && swallowsTask(file, at)) strays.push({ kind: 'swallowedTask', at });
+  });
+  return strays;
+}
+
+function splitIntoParts({ infos, headings, tasks }: TaskFile): Part[] {
+  let part: Part = { heading: headings[0] as Heading, isLeaf: true, hasTask: false, lines: [] };
+  const parts = [part];
+  const headingAt = new Map(headings.map((heading) => [heading.at, heading]));
+  for (let at = 0, nextTask = 0; at < infos.length; at++) {
     const task = tasks[nextTask];
+    const heading = headingAt.get(at);
     if (task?.start === at) {
-      hasTask ||= task.section !== undefined;
+      part.hasTask ||= task.section !== undefined;
       nextTask++;
-      at = task.end - 1;
-    } else if (info.kind === 'heading') {
-      closeHeading(info);
-      if (ID.exec(info.content)?.index === 0) report(at);
-      else if (couldBeTitle(info)) heading = at;
-    } else if ((info.kind === 'bullet' || info.kind === 'text') && !isThematicBreak(textAt(lines, at))) {
-      const kind = resemblance(info);
-      if (kind === 'status') found.push({ kind: 'strayStatus', at });
-      else if (kind === 'task' || (kind === 'list' && nothingOpen && startsList(infos, at))) report(at);
-      else if (kind === 'bullet' && !isNested(infos, at, bullets.at(-1))) bullets.push(at);
+      at = task.blockEnd - 1;
+    } else if (heading?.kind === 'markdown') {
+      part.isLeaf = heading.level <= part.heading.level;
+      part = { heading, isLeaf: true, hasTask: false, lines: [] };
+      parts.push(part);
+      at = heading.body - 1;
+    } else if (!heading && infoAt(infos, at).kind !== 'blank') {
+      part.lines.push(at);
     }
   }
-  closeHeading(infoAt(infos, lines.length));
-  infos.forEach(({ kind }, at) => {
-    if (kind === 'hiddenStart' && swallowsTask(file, at)) found.push({ kind: 'swallowedTask', at });
-  });
-  return found;
+  return parts;
+}
+
+function findStraysIn(infos: LineInfo[], { heading, isLeaf, hasTask, lines }: Part, suspectAll: boolean): Stray[] {
+  const statuses: number[] = [];
+  const bullets: number[] = [];
+  const others: number[] = [];
+  for (const at of lines) {
+    const kind = resemblance(infoAt(infos, at));
+    if (kind === 'status') statuses.push(at);
+    else if (kind === 'task' || (kind === 'list' && suspectAll && startsList(infos, at))) others.push(at);
+    else if (kind === 'bullet' && !isNested(infos, at, bullets.at(-1))) bullets.push(at);
+  }
+  const isEmptyLeaf = isLeaf && !hasTask && bullets.length === 0;
+  const startsWithId = ID.exec(heading.name)?.index === 0;
+  if (startsWithId || (suspectAll && isEmptyLeaf && couldBeTitle(heading))) others.push(heading.at);
+  const notTasks = hasTask || suspectAll ? [...others, ...bullets] : others;
+  return [
+    ...statuses.map((at): Stray => ({ kind: 'strayStatus', at })),
+    ...notTasks.map((at): Stray => ({ kind: 'notATask', at })),
+  ];
 }
 
 /** What a line looks like: a Status, a task in a wrong form or place, a plain bullet, or a table or odd list. */
 function resemblance({ kind, content }: LineInfo): 'status' | 'task' | 'bullet' | 'list' | undefined {
+  if (kind !== 'bullet' && kind !== 'text') return undefined;
   const label = readFieldLabel(content);
   if (label && fieldOf(label) === 'status') return 'status';
   // Also a box or an id behind a quote mark, a word processor's bullet, or a dash that lacks its space.
@@ -67,7 +88,7 @@ function resemblance({ kind, content }: LineInfo): 'status' | 'task' | 'bullet' 
     return boxState(box.mark) === 'completed' || box.length === bare.length ? undefined : 'task';
   }
   if (/^[*_`]{0,3}P\d+[-‐–]A\d+[*_`]{0,3}\s?[:：–—]|^☐/i.test(bare)) return 'task';
-  if (kind === 'bullet') return content ? 'bullet' : undefined;
+  if (kind === 'bullet') return /[^\s*_=-]/.test(content) ? 'bullet' : undefined;
   return /^(?:[|•◦▪·–]|-[^\s\d-]|>\s?[-*+]\s|TODO\b|[-:]{2,}\s?\|)/.test(content) ? 'list' : undefined;
 }
 
@@ -82,6 +103,6 @@ function isNested(infos: LineInfo[], at: number, parent: number | undefined): bo
 }
 
 /** The file's title, a project's heading and labels such as "Notes" or "In progress" are not tasks. */
-function couldBeTitle({ level, content }: LineInfo): boolean {
-  return level > 1 && /\s/.test(content.trim()) && !readProjectLabel(content) && statusState(content) === 'other';
+function couldBeTitle({ level, name }: Heading): boolean {
+  return level > 1 && /\s/.test(name) && !readProjectLabel(name) && statusState(name) === 'other';
 }

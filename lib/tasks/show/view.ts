@@ -1,11 +1,12 @@
 // How single tasks and whole files are shown. The answer to "what now?", which has a budget, is in overview.ts.
 
-import { clip } from '../../signal';
-import { textAt } from '../lines';
+import { redactLines } from '../../secrets';
+import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
 import { linesOfTask } from '../read/block';
-import type { Task, TaskFile } from '../read/model';
-import { belowFinished, formatPlace, formatStatus } from './written';
+import type { Source, Task, TaskFile } from '../read/model';
+import { formatHeadingTexts, indent } from './details';
+import { headingTextsOf, textOf } from './written';
 
 export function formatTitle({ id, title }: Task): string {
   return `${id ?? '(no id)'}: ${title}`;
@@ -26,16 +27,35 @@ export function formatIdsGiven(count: number): string {
   return `Saved active.md, to give ids to ${countOf(count, 'task')} typed by hand.`;
 }
 
-export function formatOpenSteps(file: TaskFile, task: Task): string[] {
-  const steps = textsAt(file, openSteps(file, task));
-  const name = task.id ?? `"${clip(task.title, 60)}"`;
-  return steps[0]
-    ? [`${name} still has ${countOf(steps.length, 'open step')} to do or to tick, from: ${clip(steps[0], 80)}`]
-    : [];
+/** For `archive`, which takes a task's text along. */
+export function formatTextArchived(file: TaskFile, task: Task): string[] {
+  const text = textOf(file, task);
+  if (!text[0]) return [];
+  const steps = openSteps(file, task).length;
+  const size = countOf(text.length, 'line') + (steps > 0 ? `, with ${countOf(steps, 'open step')}` : '');
+  return [`Archived ${task.id ?? `"${clip(task.title, 60)}"`} with its text (${size}): ${clip(text[0], 80)}`];
 }
 
-function textsAt({ lines }: TaskFile, positions: number[]): string[] {
-  return positions.map((at) => textAt(lines, at).trim()).filter(Boolean);
+/** Goes between the text of a task that waits and its question, so that the text is not taken for the answer. */
+export const ONLY_ANSWER_COUNTS = "  That is the task's text. Only what is typed right after `ANSWER:` answers this:";
+
+function formatStatus({ status, remark }: Task): string {
+  return remark ? `${status} ${remark}` : status;
+}
+
+/** One line of a task, cut to a width. Where some is left out, it says where to find the rest. */
+export function clipText({ id }: Task, text: string, width: number): string {
+  return printable(text).length > width && id ? `${clip(text, width)} (see \`list ${id}\`)` : clip(text, width);
+}
+
+/** To follow a task's title. Of headings that are too long, the innermost is kept. */
+export function formatPlace({ heading }: Task, width = Infinity): string {
+  return heading.path.length > 0 ? ` (under ${clip(heading.path.join(' > '), width, 'end')})` : '';
+}
+
+/** A line for its Status, if that has a remark. */
+export function formatRemark(task: Task, width = Infinity): string[] {
+  return task.remark ? [`  Status: ${clipText(task, formatStatus(task), width)}`] : [];
 }
 
 export function formatRow(task: Task): string {
@@ -51,11 +71,23 @@ export function formatAllTasks({ projects }: TaskFile): string[] {
   ]);
 }
 
-/** One task as it is in the file, with the text around it. */
+/** One task whole, with the text of its headings. */
 export function formatTask(file: TaskFile, task: Task): string[] {
-  const block = linesOfTask(file, task).map((line) => line.text);
-  const [above, below] = [textsAt(file, [...task.above.flat(), ...belowFinished(task)]), textsAt(file, task.below)];
-  return [`Project ${task.project.name}, line ${task.start + 1}${formatPlace(task)}:`, ...above, ...block, ...below];
+  return [
+    `Project ${task.project.name}, line ${task.start + 1}${formatPlace(task)}:`,
+    ...formatHeadingTexts(headingTextsOf(file, task), Infinity).lines,
+    ...formatAsTyped(file, task),
+  ];
+}
+
+/** A task's lines as they are in the file. Unindented text is indented, so that it cannot pass for a line of ours. */
+export function formatAsTyped(file: Source, task: Task): string[] {
+  const typed = linesOfTask(file, task).map(({ text }) => text);
+  const lines = redactLines(typed)
+    .filter((line, i) => line || !typed[i])
+    .map((line) => line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)));
+  const firstUnindented = lines.findIndex((line, i) => i > 0 && /^\S/.test(line));
+  return firstUnindented < 0 ? lines : [...lines.slice(0, firstUnindented), ...indent(lines.slice(firstUnindented))];
 }
 
 export function toJson({ id, project, title, status, added, completed, note, waiting }: Task) {

@@ -6,9 +6,8 @@ import { textAt } from '../lines';
 import { findProject, openSteps, type Queue } from '../queue';
 import { type Collision, isUnfinished, type Task, type TaskFile } from '../read/model';
 import { findStrays, type StrayKind } from './strays';
-import { linesBelowQuestion } from './written';
 
-type WarningKind = 'oddStatus' | 'misplacedAnswer' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
+type WarningKind = 'oddStatus' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
 
 /** One line's trouble. `advice` gives the cause, then the cure. */
 interface Finding {
@@ -34,10 +33,14 @@ const STRAY_ADVICE: Record<StrayKind, string> = {
 export function findWarnings(queue: Queue): Warning[] {
   const { file, project } = queue;
   // Where the current project has nothing open, more is suspect: the queue is about to be called empty.
+  // So it is where tasks have just been typed: they may be only part of a pasted plan.
   const nothingOpen = !project?.tasks.some(isUnfinished);
   const findings = [
-    ...file.tasks.flatMap((task) => examineTask(file, task)),
-    ...findStrays(file, nothingOpen).map((stray) => ({ ...stray, advice: STRAY_ADVICE[stray.kind] })),
+    ...file.tasks.filter(({ state }) => state === 'other').map(examineStatus),
+    ...findStrays(file, { suspectAll: nothingOpen || !!queue.gaveIds }).map((stray) => ({
+      ...stray,
+      advice: STRAY_ADVICE[stray.kind],
+    })),
     ...(nothingOpen ? (project?.tasks ?? []).flatMap((task) => examineSteps(file, task)) : []),
     ...examineCurrentProject(file),
   ];
@@ -80,19 +83,10 @@ export function formatAllWarnings(queue: Queue): string[] {
   return findWarnings(queue).map((warning) => formatWarning(warning));
 }
 
-function examineTask(file: TaskFile, task: Task): Finding[] {
-  const findings: Finding[] = [];
-  if (task.state === 'other') {
-    const at = task.status === `[${task.box}]` ? task.start : (task.fields.status?.at ?? task.start);
-    const advice = `status "${clip(task.status, 40)}" is never next; type TODO, done or cancelled`;
-    findings.push({ kind: 'oddStatus', at, advice });
-  }
-  const [below] = linesBelowQuestion(file, task);
-  if (below) {
-    const advice = `the answer for ${task.id ?? 'this task'} is still empty; type it right after \`ANSWER:\``;
-    findings.push({ kind: 'misplacedAnswer', at: below.at, advice });
-  }
-  return findings;
+function examineStatus(task: Task): Finding {
+  const at = task.status === `[${task.box}]` ? task.start : (task.fields.status?.at ?? task.start);
+  const advice = `status "${clip(task.status, 40)}" is never next; type TODO, done or cancelled`;
+  return { kind: 'oddStatus', at, advice };
 }
 
 function examineCollision(task: Task): Finding {

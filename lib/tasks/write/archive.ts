@@ -1,10 +1,11 @@
-// Appends finished blocks to archive.md, under the day's heading. Blocks keep their form and their extra lines.
+// Appends finished blocks to archive.md, under the day's heading. Tasks keep their form and their text.
 
 import { joinLines, type Line, textAt, trimmedEnd, withoutLineEnd, withText } from '../lines';
 import { linesOfTask } from '../read/block';
 import type { Task, TaskFile } from '../read/model';
 import { indentOf } from './block';
-import { applySplices, type Splice } from './splice';
+import { withSplices } from './headings';
+import type { Splice } from './splice';
 
 /** The log with the tasks at its end, under the day's heading. */
 export function withArchived(log: TaskFile, from: TaskFile, tasks: Task[], day: string): Line[] {
@@ -15,15 +16,13 @@ export function withArchived(log: TaskFile, from: TaskFile, tasks: Task[], day: 
   if (blocks.length === 0) return log.lines;
 
   const at = trimmedEnd(log.lines);
-  const lastDay = log.infos.findLast(({ kind, level }) => kind === 'heading' && level <= 2)?.content.trim();
+  const lastDay = log.headings.findLast(({ kind, level }) => kind === 'markdown' && level <= 2)?.name;
   const headings = [...(at === 0 ? ['# Archive'] : []), ...(lastDay === day ? [] : [`## ${day}`])];
   // A new log takes the line ends of active.md.
   const end = log.lines.length === 0 ? from.lines[0]?.end || undefined : undefined;
   const inserts = [...headings.map((text) => [{ text, end }]), ...blocks.map((block) => block.map(withoutLineEnd))];
-  return applySplices(
-    log.lines,
-    inserts.map((insert): Splice => ({ at, remove: 0, insert, apart: true })),
-  );
+  const splices = inserts.map((insert): Splice => ({ at, remove: 0, insert, apart: true }));
+  return withSplices(log, splices).lines;
 }
 
 /** In the log, an indented block would read as part of the one above it. */

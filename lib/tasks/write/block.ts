@@ -58,10 +58,10 @@ export function withValue(lines: Line[], read: LabelReader, value: string): Line
   return [...lines.slice(0, kept), withText(lines[kept], lead + whole.slice(keptLength, -1))];
 }
 
-/** The task's lines with the changes made. `now` dates a task that gets its first id. */
+/** The block's lines with the changes made. `now` dates a task that gets its first id. */
 export function rewriteBlock(lines: Line[], task: Block, changes: Changes, now: string): Line[] {
   const values = newValues(lines, task, changes, now);
-  const block = lines.slice(task.start, task.end);
+  const block = lines.slice(task.start, task.blockEnd);
   const head = withText(block[0], firstLine(textAt(block, 0), task, changes));
   const splices: Splice[] = [{ at: 0, remove: 1, insert: [head] }];
   // A missing field goes below the one that comes before it in a new task.
@@ -71,7 +71,7 @@ export function rewriteBlock(lines: Line[], task: Block, changes: Changes, now: 
     const [field, value] = [task.fields[name], values[name]];
     if (field) [below, textBelowIsWrap] = [field.end, name !== 'status'];
     // Text under a heading or a Status is no wrap. It must stay above a new Note, or it would become part of that.
-    while (!textBelowIsWrap && below < task.end && isPlainText(textAt(lines, below))) below++;
+    while (!textBelowIsWrap && below < task.blockEnd && isPlainText(textAt(lines, below))) below++;
     if (value === undefined || (field && value === readField(lines, field))) continue;
     const insert = field
       ? withValue(lines.slice(field.at, field.end), readFieldLabel, value)
@@ -119,13 +119,13 @@ function firstLine(text: string, task: Block, { id, completed }: Changes): strin
 }
 
 /** The indent and marker for a new field: those of the task's other fields, else in line with its other bullets. */
-function fieldLead(lines: Line[], { fields, start, titleEnd, end }: Block): string {
+function fieldLead(lines: Line[], { fields, start, titleEnd, blockEnd }: Block): string {
   const sibling = fields.status ?? fields.note ?? fields.dates;
   const model = textAt(lines, sibling?.at ?? start);
   const { kind, offset } = describeLine(model);
   if (sibling) return model.slice(0, offset);
   if (kind === 'heading') return '- ';
-  const child = titleEnd < end ? textAt(lines, titleEnd) : '';
+  const child = titleEnd < blockEnd ? textAt(lines, titleEnd) : '';
   if (describeLine(child).kind === 'bullet') return `${indentOf(child)}- `;
   return `${model.slice(0, offset).replace(/[^\t]/g, ' ')}- `;
 }

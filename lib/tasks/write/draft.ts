@@ -8,22 +8,18 @@ import { needsId } from '../queue';
 import { linesOfTask } from '../read/block';
 import { fileError } from '../read/markdown';
 import type { Project, Task, TaskFile } from '../read/model';
-import { parseTaskFile } from '../read/parse';
 import { firstProjectNumber } from '../read/projects';
 import { readCurrentLabel } from '../read/syntax';
 import { type Changes, indentOf, newBlock, rewriteBlock, withValue } from './block';
 import { headerPosition, missingCounters, withCounters } from './counters';
+import { withSplices } from './headings';
 import { type ExpectedTask, findMisreadTask } from './read-back';
-import { applySplices, removalOf, replacementOf, type Splice } from './splice';
+import { removalOf, replacementOfBlock, type Splice } from './splice';
 
 /** Where a new block goes. */
 interface Place {
   at: number;
   indent: string;
-}
-
-function withSplices({ lines, archive }: TaskFile, splices: Splice[]): TaskFile {
-  return parseTaskFile(applySplices(lines, splices), 'active.md', () => archive);
 }
 
 export class Draft {
@@ -46,7 +42,7 @@ export class Draft {
   }
 
   update(task: Task, changes: Changes): void {
-    this.splices.push(replacementOf(task, rewriteBlock(this.file.lines, task, changes, this.now)));
+    this.splices.push(replacementOfBlock(task, rewriteBlock(this.file.lines, task, changes, this.now)));
     const { id = task.id, note = task.note, completed } = changes;
     this.changed.set(task, { ...task, id, note, state: completed ? 'completed' : task.state });
   }
@@ -76,7 +72,7 @@ export class Draft {
 
   /** A new project becomes the current one. */
   addProject(name: string): Project {
-    const number = this.file.projects.length > 0 ? this.ids.takeProject() : firstProjectNumber(this.file);
+    const number = this.file.projects.length > 0 ? this.ids.takeProject() : firstProjectNumber(this.file.counters);
     const project = { number, name, tasks: [], sections: [] };
     this.setCurrent(name);
     const place = this.addHeading(project);
@@ -136,10 +132,8 @@ export class Draft {
     const beside = (task: Task, at: number) => ({ at, indent: indentOf(textAt(lines, task.start)) });
     const inSection = tasks.filter((task) => task.section);
     const anchor = inSection.findLast((task) => task.id) ?? inSection.at(-1);
-    // Text below the very last task goes with that task, and a new one in between would take it over.
-    const textEnd = anchor === inSection.at(-1) ? anchor?.below.at(-1) : undefined;
     const last =
-      (anchor && beside(anchor, textEnd ? textEnd + 1 : anchor.end)) ??
+      (anchor && beside(anchor, anchor.end)) ??
       (sections[0] ? { at: trimmedEnd(lines, sections[0].end), indent: '' } : this.addHeading(project));
     const places = { top: tasks[0] ? beside(tasks[0], tasks[0].start) : last, last };
     this.places.set(project, places);

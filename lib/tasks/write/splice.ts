@@ -1,7 +1,7 @@
 // Replaces ranges of lines. All positions refer to the lines as they were read, so no splice shifts another.
 
 import { isBlank, type Line } from '../lines';
-import type { Block } from '../read/model';
+import type { Block, Task } from '../read/model';
 
 export interface Splice {
   at: number;
@@ -32,12 +32,23 @@ export function applySplices(lines: Line[], splices: Splice[]): Line[] {
   return result;
 }
 
-/** Removes a block, with the blank line above it where that would leave two. */
-export function removalOf(lines: Line[], { start, end }: Block): Splice {
+/** Removes a task with its text, and the blank line above it where that would leave two. */
+export function removalOf(lines: Line[], task: Task): Splice {
+  const { start, end } = task;
   const at = start > 0 && isBlank(lines[start - 1]) && isBlank(lines[end]) ? start - 1 : start;
-  return { at, remove: end - at, insert: [] };
+  return { at, remove: end - at, insert: fileLinesIn(lines, task) };
 }
 
-export function replacementOf({ start, end }: Block, insert: Line[]): Splice {
-  return { at: start, remove: end - start, insert };
+/** Replaces a task with its text. The file's own lines in that text end up below it. */
+export function replacementOfTask(lines: Line[], task: Task, insert: Line[]): Splice {
+  return { at: task.start, remove: task.end - task.start, insert: [...insert, ...fileLinesIn(lines, task)] };
+}
+
+/** Replaces a block, and leaves the text below it. */
+export function replacementOfBlock({ start, blockEnd }: Block, insert: Line[]): Splice {
+  return { at: start, remove: blockEnd - start, insert };
+}
+
+function fileLinesIn(lines: Line[], { fileLines }: Task): Line[] {
+  return fileLines.flatMap((at) => lines[at] ?? []);
 }

@@ -1,0 +1,163 @@
+// Text under a heading is for all the tasks under it, and stays in place. A title, a break and a label are headings too.
+
+import { describe, expect, test } from 'vitest';
+import { block, board } from '../support/history.mjs';
+import { Project } from '../support/project';
+
+const open = (text) => new Project({ 'active.md': text });
+const paragraphs = (...parts) => open(`${board()}\n${parts.join('\n\n')}\n`);
+
+/** Each open task's title and place, and the lines that are shown above and below its block. */
+async function outline(project) {
+  const rows = [];
+  for (const { id, title, status } of await project.tasks()) {
+    if (status !== 'TODO') continue;
+    const [first, ...lines] = (await project.run(['list', id])).lines;
+    const typed = lines.filter((line) => line && !/^(- P\d| {2}- (Status|Note|Dates):| {2}<!--)/.test(line));
+    rows.push([title, /\(under .*\)/.exec(first) ?? [], typed.map((line) => line.trim())].flat().join(' '));
+  }
+  return rows;
+}
+
+test('the text of each heading is shown with the tasks under it, under its own label', async () => {
+  const project = paragraphs(
+    'Be careful.',
+    '### Billing',
+    'No refunds.',
+    '- [ ] a',
+    '---',
+    'After May.',
+    '- [ ] b',
+    '- [ ] c',
+    '### Search',
+    '- [ ] d',
+  );
+  const app = 'For all tasks under "P1: app": Be careful.';
+  const billing = `(under Billing) ${app} For all tasks under "Billing": No refunds.`;
+  const afterBreak = `${billing} For all tasks under "---": After May.`;
+  expect(await outline(project)).toEqual([
+    `a ${billing}`,
+    `b ${afterBreak}`,
+    `c ${afterBreak}`,
+    `d (under Search) ${app}`,
+  ]);
+  await project.run(['complete', 'P1-A2']);
+  await project.run(['archive']);
+  expect((await outline(project))[1]).toBe(`c ${afterBreak}`);
+});
+
+describe("text under the file's title", () => {
+  const RULE = 'Do not touch the public API.';
+
+  test.each([
+    ['as init wrote it', (text) => text],
+    ['wrapped anew', (text) => text.replace(/\n(?=To reorder)/, ' ').replace(/(type|whole) /g, '$1\n')],
+  ])('is shown with each task, without the template %s', async (_, wrap) => {
+    const project = new Project();
+    await project.run(['init']);
+    project.write({ 'INTENT.md': 'A shed.', 'active.md': `${wrap(project.read())}${RULE}\n\n- [ ] a\n- [ ] b\n` });
+    await project.run(['list']);
+    await project.run(['switch', 'other']);
+    await project.run(['add', 'c']);
+    expect(await outline(project)).toEqual(
+      ['a', 'b', 'c'].map((title) => `${title} For all tasks under "Tasks": ${RULE}`),
+    );
+  });
+
+  test('or in a file with no title, is shown without the front matter', async () => {
+    expect(await outline(open(`---\nowner: ops\n---\n${RULE}\n\n- [ ] a\n`))).toEqual([`a For all tasks: ${RULE}`]);
+  });
+});
+
+describe('a label', () => {
+  test.each([
+    ['**Staging:**', '**Production:**'],
+    ['**Staging**:', 'Production：'],
+    ['**Staging**', '__Production__'],
+  ])('such as %j holds the tasks up to the next one, even after its own have gone', async (staging, production) => {
+    const project = paragraphs(staging, '- [ ] a', production, '- [ ] b', '- [ ] c');
+    const rest = ['b (under Production)', 'c (under Production)'];
+    expect(await outline(project)).toEqual(['a (under Staging)', ...rest]);
+    await project.run(['complete', 'P1-A1']);
+    await project.run(['archive']);
+    expect(await outline(project)).toEqual(rest);
+    expect(project.read()).toContain(`${staging}\n<!-- label -->\n\n${production}\n\n- P1-A2`);
+    project.change('<!-- label -->', '\n$&\n\n- [ ] d');
+    expect(await outline(project)).toEqual(['d (under Staging)', ...rest]);
+  });
+
+  test('does not become text of the task above when its last task moves to the top', async () => {
+    const project = paragraphs('- [ ] a', 'Later:', '- [ ] b');
+    await project.run(['add', '--top', 'b']);
+    expect(await outline(project)).toEqual(['b', 'a']);
+  });
+
+  test('needs no blank lines in a plain checklist, and outlives the task above it', async () => {
+    const project = open(
+      'Staging:\n- [ ] a\nAsk first.\n- [x] b\nProduction:\n- [ ] c\nMind DNS.\n- [x] d\n---\n- [ ] e\n',
+    );
+    const expected = ['a (under Staging) Ask first.', 'c (under Production) Mind DNS.', 'e'];
+    expect(await outline(project)).toEqual(expected);
+    await project.run(['archive']);
+    expect(await outline(project)).toEqual(expected);
+  });
+
+  test('ends a task that is a heading', async () => {
+    const project = paragraphs('### P1-A1: a', 'Steps:', '- Status: TODO', 'Later:', '### P1-A2: b');
+    expect((await project.run(['list'])).lines.slice(1)).toEqual([
+      'Next: P1-A1: a',
+      '  Steps:',
+      'P1-A2: b (under Later)',
+    ]);
+  });
+
+  test.each([
+    '**Ask first**',
+    'Run these:\n\n    make',
+    'Wait for Sam.\nThen do this:',
+    'Do not start on this one before you have read what Sam wrote about it:',
+  ])('is not %j, which is the text of the task above', async (text) => {
+    expect(await outline(paragraphs('- [ ] a', text, '- [ ] b'))).toEqual([`a ${text.replace(/\s+/g, ' ')}`, 'b']);
+  });
+
+  test('is no bold sentence', async () => {
+    expect(await outline(paragraphs('**Never push.**', '- [ ] a', '**Ask first**', '- [ ] b'))).toEqual([
+      'a For all tasks under "P1: app": **Never push.** **Ask first**',
+      'b For all tasks under "P1: app": **Never push.**',
+    ]);
+  });
+
+  test("is not made of a task's last line by add or archive", async () => {
+    const project = paragraphs('**Now**', '- [ ] a', '**Ask first**');
+    await project.run(['add', 'b']);
+    project.change(/$/, '\nCheck this:\n');
+    await project.run(['add', 'c']);
+    expect(await outline(project)).toEqual([
+      'a (under Now) **Ask first**',
+      'b (under Now) Check this:',
+      'c (under Now)',
+    ]);
+    await project.change(/TODO/g, 'done').run(['archive']);
+    expect((await project.run(['list', 'P1-A2'])).text).toContain('Check this:');
+  });
+});
+
+test('an underlined heading parts a bullet from the tasks, as any other heading does', async () => {
+  const { text } = await open(`${board(block('P1-A1', 'One'))}\nNotes\n-----\n\n- an idea\n`).run(['list']);
+  expect(text).toBe('Project app: 1 ready.\nNext: P1-A1: One');
+});
+
+test('a change that would make a heading part of a task is refused', async () => {
+  const project = paragraphs('### P1-A1: a', '- [x] b', '#### Later', '- P1-A2: c');
+  expect((await project.refuses(['archive'], 'FILE:13')).text).toContain('heading');
+});
+
+test.each([[['list']], [['complete', 'P1-A1']], [['note', 'P1-A1', 'x']], [['add', 'x']], [['switch', 'app']]])(
+  '%j warns of a list at once, where it gives a pasted plan its ids',
+  async (args) => {
+    const plan = '### Phase 1\n\n1. Back up the database\n\n### Phase 2\n\n- [ ] Run the migration\n';
+    const project = open(`${board(block('P1-A1', 'One'))}\n${plan}`);
+    expect((await project.run(args)).text).toMatch(/Warning: line 18: not read as a task.*1. Back up the database/);
+    expect((await project.run(['list'])).text).not.toContain('Warning');
+  },
+);
