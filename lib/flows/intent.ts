@@ -5,8 +5,10 @@ import { clip, isExpected, redactedLines } from '../signal';
 import { readIfPresent } from '../system/files';
 import { INTENT } from '../system/root';
 import { decode } from '../tasks/encoding';
-import { joinLines, splitLines } from '../tasks/lines';
-import { describeLine } from '../tasks/read/markdown';
+import { joinLines } from '../tasks/lines';
+import { readHeading } from '../tasks/read/headings';
+import { describeLines } from '../tasks/read/hidden';
+import type { Heading } from '../tasks/read/model';
 import { INTENT_TEMPLATE } from '../templates';
 
 const LONGEST_GOAL = 600;
@@ -27,14 +29,39 @@ export function templateNotice(root: string): string[] {
   return isTemplate ? [`${INTENT} is still the template that \`init\` wrote, and states no goal.`] : [];
 }
 
+/** `Goal`, `Our goals`, `1. Goal for May` or `Goal: ship v2`, but not `Non-goals` or `Previous goal`. */
+const GOAL_HEADING =
+  /^[^a-z]*(?:(?:the|our|my|main|current|overall|primary|project)\s+)*goals?[*_\s]*(?:$|[:：–—-][*_\s]*(.*)|\s(?=(?:for|of|and|&)\s))/i;
+
 /** The section headed "Goal", or else the file's start, less whatever is left of the template. */
 export function formatGoal(root: string): string[] {
   const lines = redactedLines(readIntent(root));
-  const infos = lines.map(describeLine);
-  const at = infos.findIndex(({ level, content }) => level > 0 && /\bgoals?\b/i.test(content));
-  const end = infos.findIndex(({ level }, i) => i > at && level > 0 && level <= (infos[at]?.level ?? 0));
-  const template = new Set(splitLines(INTENT_TEMPLATE).map(({ text }) => text));
+  const template = new Set(INTENT_TEMPLATE.split('\n'));
   const textOf = (part: string[]) => part.flatMap((line) => (template.has(line.trim()) ? [] : line.trim())).join(' ');
-  const goal = textOf(lines.slice(at + 1, end < 0 ? undefined : end)) || textOf(lines);
+  const goal = textOf(findGoalSection(lines)) || textOf(lines);
   return goal ? [`The goal, from ${INTENT}: ${clip(goal, LONGEST_GOAL)}`] : [];
+}
+
+/** Of several headings that name the goal, the outermost counts. `### Goal` may be under `## Earlier plans`. */
+function findGoalSection(lines: string[]): string[] {
+  const headings = findHeadings(lines);
+  const [goal] = headings.filter(({ name }) => GOAL_HEADING.test(name)).sort((a, b) => a.level - b.level);
+  if (!goal) return [];
+  const next = headings.find(({ at, level }) => at > goal.at && level <= goal.level);
+  const inHeading = GOAL_HEADING.exec(goal.name)?.[1] ?? '';
+  return [inHeading, ...lines.slice(goal.body, next?.at)];
+}
+
+/** None where an unclosed fence or a conflict leaves them in doubt. */
+function findHeadings(lines: string[]): Heading[] {
+  try {
+    const infos = describeLines(
+      lines.map((text) => ({ text })),
+      INTENT,
+    );
+    return infos.flatMap((_, at) => readHeading(infos, at) ?? []);
+  } catch (error) {
+    if (isExpected(error)) return [];
+    throw error;
+  }
 }
