@@ -1,16 +1,19 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
-import { type Conflict, conflictError, readConflict } from '../flows/conflict';
+import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../flows/conflict';
 import { readCommit, readHistory } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
+import { remergeIfTextMoved } from '../merge/clean-merge';
 import type { MergedFile, Options } from '../merge/file';
-import { tasksOf } from '../merge/match';
+import { type History, tasksOf } from '../merge/match';
 import { mergeConflict, repairFiles } from '../merge/merge';
 import { Clash, mapThree } from '../merge/versions';
 import { clip, Failure, ok, type Signal } from '../signal';
 import { formatTime } from '../system/clock';
+import { ifGitFails } from '../system/git';
 import { ACTIVE, ARCHIVE } from '../system/root';
-import { openWorkspace } from '../system/workspace';
+import { openWorkspace, type Workspace } from '../system/workspace';
+import { encode } from '../tasks/encoding';
 import type { Line } from '../tasks/lines';
 import { findConflictMarker } from '../tasks/read/markers';
 import { parseTaskFile, tryParse } from '../tasks/read/parse';
@@ -30,7 +33,10 @@ export async function run(): Promise<Signal> {
 
     const archive = resolveFile(ARCHIVE, before.archive, conflicts.archive, { keepBoth: true });
     const archived = history && mapThree(history, (version) => version.archive.tasks);
-    const active = resolveFile(ACTIVE, before.active, conflicts.active, { archived, reserved: origHead.active.ids });
+    const options = { archived, reserved: origHead.active.ids };
+    const active = conflicts.active
+      ? resolveFile(ACTIVE, before.active, conflicts.active, options)
+      : await redoCleanMerge(workspace, before.active, history, options);
     const readableArchive = archive.file ?? tryParse(before.archive);
     const files = {
       active: active.file ?? parseTaskFile(before.active),
@@ -70,6 +76,20 @@ function resolveFile(
   return {
     report: [`${name} has no markers left, and is kept. To merge it afresh, first run: git checkout --merge ${name}`],
   };
+}
+
+/** Where git has merged active.md by itself and misplaced some text, and nobody has edited the file since. */
+async function redoCleanMerge(
+  { git }: Workspace,
+  lines: Line[],
+  history: History | undefined,
+  options: Options,
+): Promise<Partial<MergedFile>> {
+  if (!history) return {};
+  const versions = mapThree(history, ({ active }) => active.lines);
+  const merged = remergeIfTextMoved(parseTaskFile(lines), versions, options);
+  const bytes = mapThree(versions, (version) => encode(version, 'plain'));
+  return merged && (await isGitsOwnMerge(git, lines, bytes).catch(ifGitFails(false))) ? merged : {};
 }
 
 function orConflict<T>(name: string, lines: Line[], merge: () => T): T {

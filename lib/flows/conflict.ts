@@ -7,7 +7,7 @@ import { Failure } from '../signal';
 import { GitError, ifGitFails } from '../system/git';
 import { ACTIVE } from '../system/root';
 import { redoTextMerge, TrackedFile } from '../system/unmerged';
-import type { Workspace } from '../system/workspace';
+import type { GitSession, Workspace } from '../system/workspace';
 import { decode } from '../tasks/encoding';
 import type { Line } from '../tasks/lines';
 import { conflictAt } from '../tasks/read/markdown';
@@ -42,12 +42,9 @@ export async function readConflict(
     // Nothing showed that the file was conflicted, so work may have gone on in it. All of that counts as ours.
     if (!hasMarkers && (await file.isBinary(stages))) return { ...conflict, versions: { ...versions, ours: lines } };
 
-    const isLike = (bytes: Buffer) => hasSameSides(lines, decode(bytes, name));
-    const record = await file.at('AUTO_MERGE');
     // Git does not always record what it wrote, and then it is asked to merge the versions once more.
-    if (isLike(record)) return conflict;
-    for (const algorithm of ['histogram', 'myers'])
-      if (isLike(await redoTextMerge(git, stages, algorithm))) return conflict;
+    const record = decode(await file.at('AUTO_MERGE'), name);
+    if (hasSameSides(lines, record) || (await isGitsOwnMerge(git, lines, stages))) return conflict;
     if (!hasMarkers) return { ...conflict, isResolved: true };
     const cause =
       'it is not as git would have left it. `merge` cannot tell why, and if there is an edit, it would be lost';
@@ -58,6 +55,14 @@ export async function readConflict(
     if (!hasMarkersOutsideFences(lines)) return undefined;
     throw new Failure('NO_GIT', `${name} has conflict markers, but ${error.message}.`, 'Resolve them by hand.');
   }
+}
+
+/** Whether the lines are what git makes of the three versions, so that nobody has edited them since. */
+export async function isGitsOwnMerge(git: GitSession, lines: Line[], versions: Three<Buffer>): Promise<boolean> {
+  for (const algorithm of ['histogram', 'myers']) {
+    if (hasSameSides(lines, decode(await redoTextMerge(git, versions, algorithm), 'The merged file'))) return true;
+  }
+  return false;
 }
 
 /** The parser takes markers in a fence for an example. Only git can tell whether they are a conflict after all. */

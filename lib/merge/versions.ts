@@ -13,9 +13,9 @@
 //     match.ts           finds each task and project in all three versions, by asking tasks/identity.ts
 //     task.ts            merges one task, and its note (note.ts)
 //     file-chunks.ts     cuts the file into chunks (chunks.ts)
-//     prose.ts           finds each chunk, such as a line of prose, in all three versions
-//     order.ts           puts the merged chunks in order
+//     merge-chunks.ts    finds each chunk in all three versions (prose.ts), and puts the results in order (order.ts)
 //     disputes.ts        finds the ids that both sides gave out
+//   clean-merge.ts       does the same where git merged active.md by itself, but gave text to the wrong task
 //   repairFiles          always
 //     copies.ts          makes one block of a task that appears twice
 //     renumber.ts        retires the ids that could mean two tasks

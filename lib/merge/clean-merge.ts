@@ -1,0 +1,33 @@
+// Git merges lines, and knows nothing of who owns them. With no conflict, it can give text to the wrong task:
+//
+//   ours              theirs            git's result       merged task by task
+//   ## P1: app        ## P1: app        ## P1: app         ## P1: app
+//   - P1-A2: New      Never push.       - P1-A2: New       Never push.
+//   - P1-A1: Old      - P1-A1: Old      Never push.        - P1-A2: New
+//                                       - P1-A1: Old       - P1-A1: Old
+
+import { Failure } from '../signal';
+import { pairTasks } from '../tasks/identity';
+import type { Line } from '../tasks/lines';
+import type { Task, TaskFile } from '../tasks/read/model';
+import { textOf } from '../tasks/show/written';
+import type { MergedFile, Options } from './file';
+import { mergeConflict } from './merge';
+import { Clash, type Three } from './versions';
+
+/** The versions merged task by task, if some task then has other text than it has in git's result. */
+export function remergeIfTextMoved(byGit: TaskFile, versions: Three<Line[]>, options: Options): MergedFile | undefined {
+  try {
+    const merged = mergeConflict(versions, 'active.md', options);
+    const linesOf = (file: TaskFile, task: Task) => textOf(file, task).sort().join('\n');
+    const pairs = [...pairTasks(byGit.tasks, merged.file.tasks)];
+    if (pairs.every(([before, after]) => linesOf(byGit, before) === linesOf(merged.file, after))) return undefined;
+    return {
+      ...merged,
+      report: ['Git gave some typed text to the wrong task. It is back in its place.', ...merged.report],
+    };
+  } catch (error) {
+    if (error instanceof Clash || error instanceof Failure) return undefined;
+    throw error;
+  }
+}
