@@ -19,7 +19,7 @@ const FILES = {
   main: ['main', 'commands/hook'],
   edit: ['commands/add', 'tasks/write/draft', 'system/rewrite'],
   task: ['commands/note', 'commands/switch', 'commands/ask'],
-  age: ['commands/complete', 'commands/list', 'commands/age'],
+  age: ['commands/complete', 'commands/list', 'commands/age', 'flows/changes'],
 };
 
 /** Stands in for Node's `require` and `import` among our own modules. It starts main.js. */

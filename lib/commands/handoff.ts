@@ -6,9 +6,8 @@ import { HOUR, parseTime } from '../system/clock';
 import { openWorkspace } from '../system/workspace';
 import { findCopies } from '../tasks/identity';
 import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note';
-import { awaitsAnswer, isUpcoming, toQueue } from '../tasks/queue';
-import { type Archive, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
-import { readField } from '../tasks/read/paragraph';
+import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/queue';
+import type { Task, TaskFile } from '../tasks/read/model';
 import { formatText } from '../tasks/show/details';
 import { countOf, formatPlace, formatRemark, formatRow, formatTitle, ONLY_ANSWER_COUNTS } from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
@@ -72,11 +71,6 @@ function formatFinished(file: TaskFile, hours: number, now: number): string[] {
 /** The day under which a task is in archive.md. */
 function dayOf({ heading }: Task): string {
   return heading.path[0] ?? '';
-}
-
-/** `complete` always writes a date and the word COMPLETED. A date with another word is left from before a reopening. */
-function isFinishedByHand({ lines }: Archive, task: Task): boolean {
-  return !isUnfinished(task) && !(task.completed && readField(lines, task.fields.status).startsWith('COMPLETED'));
 }
 
 function formatPart(heading: string, lines: string[]): string[] {

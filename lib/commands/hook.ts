@@ -1,18 +1,27 @@
-// `hook HOST`: answers an agent host's event with the rule, the goal, the list or the age fact.
+// `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or an edit of a task.
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';
+import type { Snapshot } from '../flows/changes';
 import { HOSTS, type Host } from '../setup/hosts';
-import { type Reply, render, toFailure } from '../signal';
+import { isExpected, printable, type Reply, render, toFailure } from '../signal';
 import { MINUTE, now } from '../system/clock';
-import { ignoreSystemError, isFile } from '../system/files';
+import { ignoreSystemError, isFile, versionOfFile } from '../system/files';
 import { ACTIVE, findRoot, findWorkTree } from '../system/root';
-import { openStamp } from '../system/stamps';
-import { readEvent } from '../system/stdin';
+import { openStamp, type StampFile } from '../system/stamps';
+import { type HookEvent, readEvent } from '../system/stdin';
 import type { Args } from './table';
 
-const LOOK_EVERY = 5 * MINUTE;
-const SPEAK_EVERY = 30 * MINUTE;
+const CHECK_AGE_EVERY = 5 * MINUTE;
+const REPEAT_STALE_AFTER = 30 * MINUTE;
+
+interface Stamp {
+  /** While this lasts, the ages are not checked. */
+  agePause?: { from: number; until: number };
+  /** The version of active.md that was last read, and what was in it. */
+  version?: string;
+  snapshot?: Snapshot;
+}
 
 /** Hosts cut a hook's text near 10,000 characters, and a long edited rule must not push the list and the age out. */
 const LONGEST_RULE = 6000;
@@ -29,11 +38,16 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
   if (sender && (await import('../setup/hooks.js')).isWired(root, sender, eventName)) return { output: '' };
   const host = HOSTS.get(sender ?? name) as Host;
   const moment = host.events[eventName];
-  let text = '';
-  if (moment === 'start') text = await atStart(root, !host.loadsRule);
-  if (moment === 'prompt') text = render(await (await loadReports(root)).age().catch(toFailure));
   // A subagent shares its parent's conversation id, but not its context.
-  if (moment === 'tool') text = await afterTool(root, [name, event[host.conversationKey], event.agent_id]);
+  const stampFile = openStamp<Stamp>(JSON.stringify([root, name, event[host.conversationKey], event.agent_id]));
+  let text = '';
+  if (moment === 'start') {
+    // First, so that an edit that comes too late for the list is reported after the first tool call.
+    stampFile.save((await checkForEdits(root, stampFile.read() ?? {}, event)).stamp);
+    text = await atStart(root, { withRule: !host.loadsRule });
+  }
+  if (moment === 'prompt') text = render(await (await loadReports(root)).age().catch(toFailure));
+  if (moment === 'tool') text = await afterTool(root, stampFile, event);
   return { output: text && `${JSON.stringify(host.reply(eventName, text.trimEnd()))}\n` };
 }
 
@@ -55,7 +69,7 @@ async function loadReports(root: string) {
   return { list: async () => listReport(open()), age: async () => ageReport(open()) };
 }
 
-async function atStart(root: string, withRule: boolean): Promise<string> {
+async function atStart(root: string, { withRule }: { withRule: boolean }): Promise<string> {
   const { ruleText } = await import('../setup/rule.js');
   const rule = withRule ? `${ruleText(root).slice(0, LONGEST_RULE)}\n` : '';
   const goal = (await import('../flows/intent.js')).formatGoal(root);
@@ -67,13 +81,37 @@ async function atStart(root: string, withRule: boolean): Promise<string> {
   return [rule, ...goal, list, age === list ? '' : age].join('\n').trim();
 }
 
-async function afterTool(root: string, conversation: unknown[]): Promise<string> {
-  const stamp = openStamp(JSON.stringify([root, ...conversation]));
+/** With nowhere to save its stamp it would repeat itself at every call, so then it stays silent. */
+async function afterTool(root: string, stampFile: StampFile<Stamp>, event: HookEvent): Promise<string> {
+  const before = stampFile.read() ?? {};
   const time = now();
-  // With nowhere to save the pause it would speak at every call, so it stays silent.
-  if (stamp.isPaused(time) || !stamp.pause(time, LOOK_EVERY)) return '';
-  const age = await (await loadReports(root)).age();
-  if (!age.stale) return '';
-  stamp.pause(time, SPEAK_EVERY);
-  return render(age);
+  const { stamp, text: edits } = await checkForEdits(root, before, event);
+  // A clock that was set back ends the pause.
+  const isPaused = before.agePause && before.agePause.from <= time && time < before.agePause.until;
+  if (isPaused) return stamp !== before && stampFile.save(stamp) ? edits : '';
+
+  const pauseFor = (length: number) => stampFile.save({ ...stamp, agePause: { from: time, until: time + length } });
+  if (!pauseFor(CHECK_AGE_EVERY)) return '';
+  const staleAge = await reportIfStale(root);
+  if (staleAge) pauseFor(REPEAT_STALE_AFTER);
+  return edits + staleAge;
+}
+
+/** While active.md is unchanged, this costs one `stat` and gives the same stamp back. A subagent has its own brief. */
+async function checkForEdits(root: string, stamp: Stamp, event: HookEvent): Promise<{ stamp: Stamp; text: string }> {
+  const version = event.agent_id ? undefined : versionOfFile(join(root, ACTIVE));
+  if (!version || version === stamp.version) return { stamp, text: '' };
+  const { findChanges } = await import('../flows/changes.js');
+  const { lines, snapshot } = await findChanges(root, stamp.snapshot, event);
+  return { stamp: { ...stamp, version, snapshot }, text: lines.map((line) => `${printable(line)}\n`).join('') };
+}
+
+async function reportIfStale(root: string): Promise<string> {
+  try {
+    const age = await (await loadReports(root)).age();
+    return age.stale ? render(age) : '';
+  } catch (error) {
+    if (isExpected(error)) return '';
+    throw error;
+  }
 }

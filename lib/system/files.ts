@@ -41,6 +41,12 @@ export function isFile(path: string): boolean {
   return ignoreSystemError(() => statSync(path), 'ENOENT', 'ENOTDIR')?.isFile() ?? false;
 }
 
+/** A value that changes whenever the file is saved. Undefined for a file that is missing or empty. */
+export function versionOfFile(path: string): string | undefined {
+  const stats = ignoreSystemError(() => statSync(path));
+  return stats?.size ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : undefined;
+}
+
 export function readIfPresent(path: string): Content {
   // Non-blocking, so that a named pipe in the file's place cannot hang us.
   const open = () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

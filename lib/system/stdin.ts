@@ -30,14 +30,16 @@ export async function readStdin(): Promise<Buffer> {
   return bytes;
 }
 
+export type HookEvent = Record<string, unknown>;
+
 /** A hook's event, or undefined if none comes. A host may keep the pipe open, so a whole event ends the wait. */
-export async function readEvent(): Promise<Record<string, unknown> | undefined> {
+export async function readEvent(): Promise<HookEvent | undefined> {
   const isWhole = (chunks: Buffer[]) =>
     String(chunks.at(-1)).trimEnd().endsWith('}') && parseEvent(Buffer.concat(chunks)) !== undefined;
   return parseEvent(await readUpTo(128 * MIB, isWhole, EVENT_PATIENCE));
 }
 
-function parseEvent(bytes: Buffer): Record<string, unknown> | undefined {
+function parseEvent(bytes: Buffer): HookEvent | undefined {
   try {
     return JSON.parse(bytes.toString().trim());
   } catch {

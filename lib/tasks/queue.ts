@@ -4,7 +4,8 @@ import { Failure } from '../signal';
 import { comparisonKey } from './compare';
 import { extraLines } from './read/block';
 import { infoAt } from './read/markdown';
-import type { Project, Task, TaskFile } from './read/model';
+import { isUnfinished, type Project, type Source, type Task, type TaskFile } from './read/model';
+import { readField } from './read/paragraph';
 import { boxState, readBox } from './read/syntax';
 
 /** The file as one agent sees it. */
@@ -40,6 +41,11 @@ export function needsId({ id, state, box, fields }: Task): boolean {
 /** Ready, or typed by hand and ready as soon as `list` gives it an id. */
 export function isUpcoming(task: Task): boolean {
   return isReady(task) || (task.state === 'todo' && !task.id && !task.waiting);
+}
+
+/** `complete` always writes a date and the word COMPLETED. A date with another word is left from before a reopening. */
+export function isFinishedByHand({ lines }: Source, task: Task): boolean {
+  return !isUnfinished(task) && !(task.completed && readField(lines, task.fields.status).startsWith('COMPLETED'));
 }
 
 /** The positions of the open checkboxes among a task's extra lines. */

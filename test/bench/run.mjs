@@ -34,6 +34,7 @@ function project(tasks, commits, archived = 0) {
     history.map((files, i) => ({ time: start + i * 1000, files })),
   );
 
+  let edits = 0;
   const before = () => writeFileSync(join(cwd, 'active.md'), active, { flush: true });
   const task = (expect, ...args) => ({
     argv: [process.execPath, BIN, ...args],
@@ -56,6 +57,9 @@ function project(tasks, commits, archived = 0) {
       before: undefined,
       input: '{"hook_event_name":"PostToolUse","session_id":"a"}',
     },
+    typeBelowFirstTask: () => {
+      writeFileSync(join(cwd, 'active.md'), active.replace('as P1-A1\n', `$&\nEdit ${++edits}.\n`), { flush: true });
+    },
   };
 }
 
@@ -74,6 +78,8 @@ row('`add`', 1_000, measure(thousand.add, 101));
 small.add.before();
 measure(small.hook, 1); // The first call checks. All later ones fall between checks.
 row('after-tool hook between checks', 100, measure({ ...small.hook, expect: /^$/ }, 101));
+const afterEdit = { ...small.hook, before: small.typeBelowFirstTask, expect: /Changed in P1-A1: text/ };
+row('after-tool hook after an edit', 100, measure(afterEdit, 101));
 if (process.argv.includes('--quick')) process.exit();
 
 for (const name of COMMANDS.slice(1)) row(`\`${name}\``, 1_000, measure(thousand[name], 101));

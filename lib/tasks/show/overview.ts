@@ -89,16 +89,22 @@ interface News {
 /** The next task with all that was written about it, or else why there is none and where work is ready. */
 export function formatWhatNow(queue: Queue, { notices = [], completed }: News = {}): string[] {
   const tasks = queue.project?.tasks ?? [];
-  const next = tasks.find(isReady);
+  const next = tasks.find(isUpcoming);
   const warnings = next && !queue.gaveIds ? findMergeWarnings(queue) : findWarnings(queue);
   let why = warnings.length > 0 ? 'No task is ready.' : 'No task is left to do.';
   if (tasks.some(isUnfinished)) why = 'No task is ready; `list` shows what waits.';
   return fitBudget((scale) => [
     ...(completed ? formatCompletedText(queue.file, completed, scale) : []),
     ...(next ? formatNext(queue.file, next, scale) : [why]),
+    ...(next && !next.id ? ['Run `list` to give it an id.'] : []),
     ...formatReadyElsewhere(queue, scale.rows),
     ...formatWarningsAndNotices(warnings, notices, scale),
   ]);
+}
+
+/** A task that is not the next, with all that was written about it. */
+export function formatWhole(file: TaskFile, task: Task): string[] {
+  return fitBudget((scale) => [...formatHead('', task, scale.width), ...formatDetails(file, task, scale)]);
 }
 
 /** Nothing while the current project has a ready task, or where TASK_PROJECT keeps the agent on it. */
