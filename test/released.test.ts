@@ -15,7 +15,6 @@ const RELEASES = [
     waiting: 'P1-A5',
     finished: 1,
     nextId: 'P1-A8',
-    codexLinesChange: true,
   },
   {
     commit: '0171d68',
@@ -24,7 +23,14 @@ const RELEASES = [
     waiting: 'P1-A9',
     finished: 2,
     nextId: 'P1-A11',
-    codexLinesChange: false,
+  },
+  {
+    commit: '9ff5a94',
+    folder: 'format-1-9ff5a94',
+    ready: 'P1-A5',
+    waiting: 'P1-A3',
+    finished: 1,
+    nextId: 'P1-A8',
   },
 ].map((release) => ({
   ...release,
@@ -61,7 +67,7 @@ test('an id that a merge of 0171d68 replaced still leads to the new ones', async
   expect((await project.refuses(['complete', 'P1-A5'], 'NOT_FOUND:P1-A5')).text).toMatch(/P1-A7[\s\S]*P1-A9/);
 });
 
-describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, codexLinesChange }) => {
+describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture }) => {
   const SETTINGS = {
     '.cursor/hooks.json': fixture('cursor.json'),
     '.claude/settings.json': fixture('claude.json'),
@@ -87,9 +93,9 @@ describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, co
     expect(text.match(/(?<=hooks in )\S+(?= call .signal-task\/bin\/task.js)/g)).toEqual(Object.keys(SETTINGS));
   });
 
-  test('become what a new repository gets, and Codex is said to need approval once if its lines change', async () => {
+  test('become what a new repository gets, and Codex is said to need approval once', async () => {
     const [old, fresh] = [open(), repository()];
-    expect((await old.run(ALL)).text.includes('approve them again')).toBe(codexLinesChange);
+    expect((await old.run(ALL)).text).toContain('approve them again');
     expect((await fresh.run(ALL)).text).not.toContain('approve them again');
     expect(old.snapshot()).toEqual(fresh.snapshot());
     expect((await old.run(ALL)).text).not.toContain('approve them again');

@@ -61,11 +61,20 @@ function sharedShapes(timeout: number): Pick<Host, 'conversationKey' | 'entry' |
  * Node's arguments to run the program at `path` below the folder `d`, which `findFolder` sets. Node does the finding,
  * because sh, PowerShell and cmd.exe share no way to read a variable or a command's output.
  * Characters that a shell would act on are written as `\u0024` and the like. `node -e` has `fs` and `path` at hand.
+ * Its own `require` reads the working folder's package.json first, and fails if that is invalid, so another is created.
  * The last word fills the place of the script's name, and marks the line as ours.
  */
 function runBelow(findFolder: string, path: string): string {
-  const escaped = path.replace(/[^\w ./-]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return `-e "${findFolder}require(d+'/${escaped}')" signal-task`;
+  return `-e "${findFolder}f=d+'/${escapePath(path)}';require('node:module').createRequire(f)(f)" signal-task`;
+}
+
+/** What `runBelow` gave in earlier versions. */
+function requireBelow(findFolder: string, path: string): string {
+  return `-e "${findFolder}require(d+'/${escapePath(path)}')" signal-task`;
+}
+
+function escapePath(path: string): string {
+  return path.replace(/[^\w ./-]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** The top of the work tree, as Codex runs hooks in the folder where it was started. */
@@ -98,6 +107,7 @@ const claude: Host = {
   oldCommands: ({ fromRoot }) => [
     `node "$CLAUDE_PROJECT_DIR/${fromRoot}" hook claude || exit 0`,
     `node "\${CLAUDE_PROJECT_DIR}/${fromRoot}" hook claude ; exit 0`,
+    `node ${requireBelow(FIND_PROJECT, fromRoot)} hook claude ; exit 0`,
   ],
   // Copilot CLI runs Claude Code's hooks too, and reads only a key at the top.
   reply: (event, text) => ({
@@ -114,7 +124,8 @@ const codex: Host = {
   command: ({ fromRoot, fromTop }) => `node ${fromTop ? runBelow(FIND_TOP, fromTop) : fromRoot} hook codex ${EXIT_0}`,
   oldCommands: ({ fromRoot, fromTop }) => {
     const path = fromTop ? `"$(git rev-parse --show-toplevel)/${fromTop.replace(/["$`\\]/g, '\\$&')}"` : fromRoot;
-    return [`node ${path} hook codex || exit 0`];
+    const required = fromTop ? requireBelow(FIND_TOP, fromTop) : fromRoot;
+    return [`node ${path} hook codex || exit 0`, `node ${required} hook codex ; exit 0`];
   },
   needs: 'Codex: trust the folder, then approve each hook in /hooks. It skips unapproved hooks silently.',
   needsAfterUpgrade: 'Codex: its hook lines changed, so approve them again in /hooks.',
@@ -135,7 +146,7 @@ export const HOSTS = new Map(Object.entries({ cursor, claude, codex, gemini }));
 
 /** The program's path from the root. In `node "$CLAUDE_PROJECT_DIR/bin/task.js" hook claude`, it is `./bin/task.js`. */
 export function pathInCommand(command: string, top: string): string {
-  const required = /require\(d\+'((?:[\w ./-]|\\u[\da-f]{4})*)'\)/.exec(command)?.[1];
+  const required = /(?:f=|require\()d\+'((?:[\w ./-]|\\u[\da-f]{4})*)'[;)]/.exec(command)?.[1];
   if (required) return (command.includes(FIND_PROJECT) ? '.' : top) + JSON.parse(`"${required}"`);
   const word = /((?:"(?:[^"\\]|\\.)*"|[^\s"])+) hook \w/.exec(command)?.[1] ?? '';
   return word

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { JsonFile } from '../../lib/setup/json';
-import { HOME, POSIX, Project, repository } from '../support/project';
+import { HOME, POSIX, Project, repository, scratch } from '../support/project';
 
 const ALL = ['init', 'cursor', 'claude', 'codex', 'gemini'];
 const RULE = '.cursor/rules/tasks.mdc';
@@ -39,13 +39,12 @@ test("each host's settings have the shape that it reads", async () => {
       ]),
     ),
   });
+  const load = `';require('node:module').createRequire(f)(f)" signal-task`;
   const [path, three] = ['.signal-task/bin/task.js', ['SessionStart', 'UserPromptSubmit', 'PostToolUse']];
   expect(json(project, 'web app/.claude/settings.json')).toEqual(
-    hooks([...three, 'PostToolUseFailure'], `require(d+'/${path}')" signal-task`, 'claude', 10),
+    hooks([...three, 'PostToolUseFailure'], `f=d+'/${path}${load}`, 'claude', 10),
   );
-  expect(json(project, 'web app/.codex/hooks.json')).toEqual(
-    hooks(three, `/web app/${path}')" signal-task`, 'codex', 10),
-  );
+  expect(json(project, 'web app/.codex/hooks.json')).toEqual(hooks(three, `/web app/${path}${load}`, 'codex', 10));
   expect(json(project, 'web app/.gemini/settings.json')).toEqual(
     hooks(['SessionStart', 'BeforeAgent', 'AfterTool'], path, 'gemini', 10_000),
   );
@@ -240,3 +239,17 @@ test("it removes a bundle that only an earlier version's copy had", async () => 
   expect([token, project.has('.signal-task/dist/hook.js')]).toEqual(['@@OK:INIT:1@@', false]);
   expect(text).toContain('Removed .signal-task/dist/hook.js');
 });
+
+test.runIf(POSIX)(
+  "every host's line gives the rule, the goal and CONFIG while package.json holds a conflict",
+  async () => {
+    const project = repository({ 'INTENT.md': 'A shed.' });
+    await project.run(ALL);
+    project.change(/^/, '<<<<<<< HEAD\n', 'package.json');
+    for (const name of ['.claude/settings.json', '.codex/hooks.json', '.gemini/settings.json']) {
+      const [{ command }] = json(project, name).hooks.SessionStart[0].hooks;
+      const options = { input: '{"hook_event_name":"SessionStart"}', env: { TMPDIR: scratch() } };
+      expect(project.sh(command, options), name).toMatch(/Start with.*A shed\..*@@ERR:CONFIG@@/);
+    }
+  },
+);
