@@ -98,8 +98,8 @@ function checkForKeys(root: string, file: string, found: Findings): void {
 
 async function runUserChecks(root: string, { checks }: Settings, found: Findings): Promise<void> {
   for (const command of checks) {
-    const { result, how, tail } = await runShell(root, command, 60);
-    if (result !== 'passed') found.fail(`\`${command}\` ${how}.`, tail);
+    const { result, how, output } = await runShell(root, command, 60);
+    if (result !== 'passed') found.fail(`\`${command}\` ${how}.`, output.lines);
     if (result === 'interrupted') return;
   }
 }

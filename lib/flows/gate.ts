@@ -32,19 +32,19 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
     () => progress(`verify has run for ${++ticks * PROGRESS_SECONDS} s.`),
     PROGRESS_SECONDS * 1000,
   );
-  const { result, how, tail } = await runShell(workspace.root, verify, VERIFY_SECONDS, variables);
+  const { result, how, output } = await runShell(workspace.root, verify, VERIFY_SECONDS, variables);
   clearInterval(ticker);
   if (result === 'passed') return;
   if (result === 'unstartable') {
     throw new Failure(
       'CONFIG',
-      ...tail,
+      ...output.lines,
       `verify ${how}, so ${id} is unchanged.`,
       'Fix signalTask.verify in package.json.',
     );
   }
   const failure = (rounds: number, ...lines: string[]) =>
-    new Failure(`VERIFY:${id}:${rounds}/${MAX_ROUNDS}`, ...tail, ...lines);
+    new Failure(`VERIFY:${id}:${rounds}/${MAX_ROUNDS}`, ...output.lines, ...lines);
 
   // No lock was held while the command ran, so the task may have been finished by hand meanwhile.
   const finishedByHand = ({ state, note }: Task) =>
@@ -62,7 +62,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
 
   const question: Question = {
     kind: 'decide',
-    text: `verify failed ${MAX_ROUNDS} times (${clip(tail.at(-1)?.trim() || how, 120)}). How should this task go on?`,
+    text: `verify failed ${MAX_ROUNDS} times (${clip(output.summary || how, 120)}). How should this task go on?`,
   };
   const { result: rounds, queue } = await editTask(workspace, id, (draft, current) => {
     if (!isUnfinished(current)) throw finishedByHand(current);

@@ -7,11 +7,14 @@ import type { Question } from '../tasks/note';
 export async function notify({ root, settings }: Workspace, id: string, { kind, text }: Question): Promise<string[]> {
   if (!settings.notify) return [];
   const { runShell } = await import('../system/shell.js');
-  const { result, how, tail } = await runShell(root, settings.notify, 60, {
+  const { result, how, output } = await runShell(root, settings.notify, 60, {
     TASK_ID: id,
     TASK_KIND: kind,
     TASK_TEXT: text,
   });
   if (result === 'passed') return [];
-  return [...tail, `The question is saved, but notify ${how}. Nobody was told; \`list\` and \`handoff\` show it.`];
+  return [
+    ...output.lines,
+    `The question is saved, but notify ${how}. Nobody was told; \`list\` and \`handoff\` show it.`,
+  ];
 }

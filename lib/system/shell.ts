@@ -3,8 +3,8 @@
 import { spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { clip, redactedLines } from '../signal';
 import { startCapture } from './capture';
+import { type Excerpt, excerptOf } from './excerpt';
 import { ignoreSystemError } from './files';
 import { killProcessTree, OWN_GROUP } from './process-tree';
 import { foldersUpFrom } from './root';
@@ -13,18 +13,21 @@ interface Outcome {
   result: 'passed' | 'failed' | 'unstartable' | 'interrupted';
   /** Such as "exited with 2". */
   how: string;
-  /** The last lines of its output, standard error included. */
-  tail: string[];
+  /** Standard error is included. */
+  output: Excerpt;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const TAIL_LINES = 20;
 
 /** Users' text goes in `variables`, never in the command. */
 export async function runShell(root: string, command: string, seconds: number, variables = {}): Promise<Outcome> {
   const capture = ignoreSystemError(startCapture);
   if (!capture)
-    return { result: 'unstartable', how: `could not be started, as ${tmpdir()} cannot be written`, tail: [] };
+    return {
+      result: 'unstartable',
+      how: `could not be started, as ${tmpdir()} cannot be written`,
+      output: excerptOf(''),
+    };
   const ending = await runToEnd(seconds, () =>
     spawn(command, {
       cwd: root,
@@ -35,7 +38,7 @@ export async function runShell(root: string, command: string, seconds: number, v
       windowsHide: true,
     }),
   );
-  return { ...ending, tail: tailOf(capture.finish()) };
+  return { ...ending, output: excerptOf(capture.finish()) };
 }
 
 /** Like npm, it puts the programs of node_modules first on the PATH. Windows may spell that variable `Path`. */
@@ -46,7 +49,7 @@ function environmentOfScripts(root: string): NodeJS.ProcessEnv {
 }
 
 /** A command is over when its shell exits, times out or is interrupted. Children that still run are then ended. */
-function runToEnd(seconds: number, start: () => ReturnType<typeof spawn>): Promise<Omit<Outcome, 'tail'>> {
+function runToEnd(seconds: number, start: () => ReturnType<typeof spawn>): Promise<Omit<Outcome, 'output'>> {
   return new Promise((resolve) => {
     const end = (result: Outcome['result'], how: string) => {
       clearTimeout(timer);
@@ -65,11 +68,4 @@ function runToEnd(seconds: number, start: () => ReturnType<typeof spawn>): Promi
       else end(code === 0 ? 'passed' : 'failed', signal ? `was ended by ${signal}` : `exited with ${code}`);
     });
   });
-}
-
-function tailOf(output: string): string[] {
-  const lines = redactedLines(output);
-  while (lines.at(-1)?.trim() === '') lines.pop();
-  const colours = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]{0,30}[A-Za-z]`, 'g');
-  return lines.slice(-TAIL_LINES).map((line) => clip(line.replace(colours, ''), 400));
 }

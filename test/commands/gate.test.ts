@@ -3,11 +3,12 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readProcessStatus } from '../../lib/system/processes';
 import { runShell } from '../../lib/system/shell';
 import { block, board } from '../support/history.mjs';
-import { BIN, POSIX, Project, scratch, until } from '../support/project';
+import { BIN, HOME, POSIX, Project, scratch, until } from '../support/project';
 
 const TITLE = 'One $(touch run) `touch run`; touch run';
 const configured = (signalTask) =>
   new Project({ 'active.md': board(block('P1-A1', TITLE), block('P1-A2', 'Two')), 'package.json': { signalTask } });
+const LEFT_OUT = '… (some output is left out)';
 const NOTIFY = 'printf "%s %s %s\\n" "$TASK_ID" "$TASK_KIND" "$TASK_TEXT" >> sent';
 
 async function expectEnded(project) {
@@ -18,10 +19,15 @@ async function expectEnded(project) {
 
 describe.runIf(POSIX)('verify', () => {
   test('counts five failures, then asks a person and moves on', async () => {
-    const project = configured({ verify: 'seq 30; echo "$TASK_ID $TASK_TITLE" >&2; test -f ok', notify: NOTIFY });
+    const project = configured({ verify: 'seq 50; echo "$TASK_ID $TASK_TITLE" >&2; test -f ok', notify: NOTIFY });
     for (const round of [1, 2, 3, 4]) {
       const { token, lines } = await project.run(['complete', 'P1-A1', 'all good']);
-      expect([token, lines[0], lines[19]]).toEqual([`@@ERR:VERIFY:P1-A1:${round}/5@@`, '12', `P1-A1 ${TITLE}`]);
+      expect([token, lines[0], lines[1], lines[40]]).toEqual([
+        `@@ERR:VERIFY:P1-A1:${round}/5@@`,
+        LEFT_OUT,
+        '12',
+        `P1-A1 ${TITLE}`,
+      ]);
       expect((await project.tasks())[0]).toMatchObject({ status: 'TODO', note: `VERIFY: failed ${round}/5` });
     }
     expect(await project.token('complete', 'P1-A1')).toBe('@@ERR:VERIFY:P1-A1:5/5@@');
@@ -34,6 +40,30 @@ describe.runIf(POSIX)('verify', () => {
     );
     expect(await project.write({ ok: '' }).token('complete', 'P1-A1')).toBe('@@OK:COMPLETE:P1-A1@@');
     expect([(await project.tasks())[0].note.includes('VERIFY'), project.has('run')]).toEqual([false, false]);
+  });
+
+  // The fixtures are real output of each runner, for one test that fails and later ones that pass.
+  test.each([
+    ['node-tap', 'not ok 1 - adds two numbers', "error: '2 == 3'"],
+    ['node-spec', '✖ adds two numbers', '2 == 3'],
+    ['vitest', '× adds two numbers', 'expected 2 to be 3'],
+    ['pytest', 'FAILED test_a.py::test_adds_two_numbers', 'E       assert (1 + 1) == 3'],
+    ['go', '--- FAIL: TestAddsTwoNumbers', 'got 2, want 3'],
+  ])('shows the failure in the output of %s, and names it in the question', async (runner, failure, reason) => {
+    const output = readFileSync(`${HOME}/test/fixtures/verify-output/${runner}.txt`, 'utf8');
+    const passing = 'ok 9 - reports FAILED jobs and error: timeout\n'.repeat(5000);
+    for (const text of [output, `${passing}${output}${runner === 'pytest' ? '' : passing}the end\n`]) {
+      const project = configured({ verify: 'cat output; exit 1' }).write({ output: text });
+      const { lines } = await project.change('Note:', 'Note: VERIFY: failed 4/5').run(['complete', 'P1-A1']);
+      const shown = lines.slice(
+        0,
+        lines.findIndex((line) => line.startsWith('verify exited')),
+      );
+      for (const part of [failure, reason]) expect(shown.join('\n')).toContain(part);
+      expect(shown.at(-1)).toBe(text.trimEnd().split('\n').at(-1));
+      expect([shown.length <= 42, shown.includes(LEFT_OUT)]).toEqual([true, text.split('\n').length > 41]);
+      expect((await project.tasks())[0].note).toContain(`verify failed 5 times (${failure}`);
+    }
   });
 
   test('runs in the root with local programs on PATH, holds no lock, and is skipped for a completed task', async () => {
@@ -92,7 +122,7 @@ describe.runIf(POSIX)('verify', () => {
       verify: `seq 1000000; for i in $(seq 50); do ${size} | grep true,true && break; done; exit 1`,
     });
     const { lines } = await project.run(['complete', 'P1-A1'], { env: { TMPDIR } });
-    expect([lines.slice(18, 20), readdirSync(TMPDIR)]).toEqual([['1000000', 'true,true'], []]);
+    expect([lines.slice(39, 41), readdirSync(TMPDIR)]).toEqual([['1000000', 'true,true'], []]);
   });
 
   test('that is slow is reported on every 30 s', async () => {
@@ -116,7 +146,7 @@ describe.runIf(POSIX)('verify', () => {
     expect(await runShell(project.dir, 'echo started; sleep 600 & echo $! > pids; wait', 1)).toEqual({
       result: 'failed',
       how: 'was stopped after 1 s',
-      tail: ['started'],
+      output: { lines: ['started'], summary: 'started' },
     });
     await expectEnded(project);
   });
