@@ -56,6 +56,18 @@ describe('a fence or comment that is never closed', () => {
 });
 
 describe('a Status', () => {
+  test.each(['on hold', 'after P1-A2'])(
+    'of %j has its row, and a warning only once no other work is ready',
+    async (status) => {
+      const project = open(board(block('P1-A1', 'One', { status }), block('P1-A2', 'Two')));
+      for (const command of ['list', 'handoff']) {
+        const { text } = await project.run([command]);
+        expect([text.includes(`P1-A1 [${status}] One`), text.includes('Warning')]).toEqual([true, false]);
+      }
+      expect((await project.run(['complete', 'P1-A2'])).text).toContain(`Warning: line 12: status "${status}"`);
+    },
+  );
+
   test('that has a remark shows it in every view of its task', async () => {
     const [held, done] = ['TODO (not before the audit)', 'done (tests still fail)'];
     const tasks = [
@@ -79,6 +91,7 @@ describe('a Status', () => {
     ['blocked - legal', 'COMPLETED - legal'],
     ['⛔ Blocked', 'COMPLETED'],
     ['in progress', 'COMPLETED'],
+    ['cancelled, too dear (see mail)', 'COMPLETED (was cancelled) - too dear (see mail)'],
     ["won't do - too costly", 'COMPLETED (was cancelled) - too costly'],
   ])('of %j is completed as %j', async (status, completed) => {
     const project = open(board(block('P1-A1', 'One', { status })));

@@ -107,7 +107,23 @@ describe('as people type a task', () => {
 });
 
 test.each([
-  ['TODO', ['todo', 'To Do', 'OPEN', 'pending', 'in progress', 'In-Progress', 'wip', 'doing', '', '🚧 wip']],
+  [
+    'TODO',
+    [
+      'todo',
+      'To Do',
+      'OPEN',
+      'pending',
+      'in progress',
+      'In-Progress',
+      'wip',
+      'doing',
+      '',
+      '🚧 wip',
+      'Not Started',
+      'open: ask Sam',
+    ],
+  ],
   [
     'COMPLETED',
     [
@@ -123,8 +139,8 @@ test.each([
       '[x]',
     ],
   ],
-  ['CANCELLED', ['cancelled', 'canceled', 'Dropped', "won't do", 'won’t do [dup]']],
-  [undefined, ['blocked', 'not done', 'done?', '✅', 'erledigt']],
+  ['CANCELLED', ['cancelled', 'canceled', 'Dropped', "won't do", 'won’t do [dup]', 'cancelled, too dear']],
+  [undefined, ['blocked', 'not done', 'done?', '✅', 'erledigt', 'on hold, done soon']],
 ])('statuses that read as %s', async (expected, statuses) => {
   const text = board(...statuses.map((status, i) => block(`P1-A${i + 1}`, `Task ${i}`, { status })));
   const project = open(text);

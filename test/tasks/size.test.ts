@@ -89,8 +89,7 @@ test('list stays under 2,000 characters whatever the file holds, and counts what
   expect(stdout.length).toBeLessThan(2000);
   expect(stdout.isWellFormed()).toBe(true);
   expect(token).toBe('@@OK:LIST:NEXT:P1-A20@@');
-  for (const what of ['ready', 'waiting', 'projects', 'warnings'])
-    expect(stdout).toMatch(new RegExp(`and \\d+ more ${what}`));
+  for (const what of ['ready', 'waiting', 'projects']) expect(stdout).toMatch(new RegExp(`and \\d+ more ${what}`));
 });
 
 test("list shows ten tasks, and the end of the next one's long note", async () => {

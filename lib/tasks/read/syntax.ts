@@ -91,10 +91,18 @@ export function struckText(title: string): string | undefined {
     : undefined;
 }
 
-/** Splits a status such as `done (see the log)` or `open - ask Sam` at its remark. A box before it is left out. */
+/**
+ * Splits a status such as `done (see the log)` or `open - ask Sam` at its remark. A box before it is left out.
+ * A comma or colon starts a remark only after a name that we know: `cancelled, too dear`, but not `on hold, for legal`.
+ */
 export function splitStatus(status: string): { name: string; remark: string } {
   const text = status.slice(readBox(status)?.length);
   const at = text.slice(1).search(/[([–—]|\s--?\s/) + 1 || text.length;
+  const comma = text.slice(0, at).search(/[,;:，：]/);
+  if (comma > 0 && stateOfName(text.slice(0, comma)) !== 'other') {
+    const rest = text.slice(comma + 1).trim();
+    return { name: text.slice(0, comma).trim(), remark: rest && `- ${rest}` };
+  }
   return { name: text.slice(0, at).trim(), remark: text.slice(at).trim() };
 }
 
@@ -120,9 +128,13 @@ export function statusState(status: string): State {
   const box = readBox(status);
   if (box?.mark) return boxState(box.mark);
   if (box) return statusState(status.slice(box.length, 100));
-  // Emoji, emphasis and spacing fall away. A question mark or a strike changes the meaning, so those stay.
-  const word = splitStatus(status).name.replace(new RegExp(DECORATION, 'gu'), '');
-  if (/^(todo|open|pending|inprogress|wip|doing)$/i.test(word)) return 'todo';
+  return stateOfName(splitStatus(status).name);
+}
+
+function stateOfName(name: string): State {
+  // Emoji, emphasis and spacing are ignored. A question mark or a strike changes the meaning, so those count.
+  const word = name.replace(new RegExp(DECORATION, 'gu'), '');
+  if (/^(todo|notstarted|open|pending|inprogress|wip|doing)$/i.test(word)) return 'todo';
   if (/^(completed?|done|closed|finished)$/i.test(word)) return 'completed';
   return /^(cancell?ed|dropped|wontdo)$/i.test(word) ? 'cancelled' : 'other';
 }

@@ -3,7 +3,7 @@
 
 import { clip } from '../../signal';
 import { textAt } from '../lines';
-import { findProject, openSteps, type Queue } from '../queue';
+import { findProject, isUpcoming, openSteps, type Queue } from '../queue';
 import { type Collision, isUnfinished, type Task, type TaskFile } from '../read/model';
 import { findStrays, type StrayKind } from './strays';
 
@@ -36,7 +36,7 @@ export function findWarnings(queue: Queue): Warning[] {
   // So it is where tasks have just been typed: they may be only part of a pasted plan.
   const nothingOpen = !project?.tasks.some(isUnfinished);
   const findings = [
-    ...file.tasks.filter(({ state }) => state === 'other').map(examineStatus),
+    ...findHeldWithNothingReady(queue).map(examineStatus),
     ...findStrays(file, { suspectAll: nothingOpen || !!queue.gaveIds }).map((stray) => ({
       ...stray,
       advice: STRAY_ADVICE[stray.kind],
@@ -81,6 +81,13 @@ export function formatWarning({ positions, advice, text }: Warning, mostRanges =
 
 export function formatAllWarnings(queue: Queue): string[] {
   return findWarnings(queue).map((warning) => formatWarning(warning));
+}
+
+/** A Status such as `on hold` is how people park work, and its row shows it. It needs a warning only if work stops. */
+function findHeldWithNothingReady({ file, project }: Queue): Task[] {
+  if (project?.tasks.some(isUpcoming)) return [];
+  const stopped = file.projects.filter(({ tasks }) => !tasks.some(isUpcoming));
+  return stopped.flatMap(({ tasks }) => tasks.filter(({ state }) => state === 'other'));
 }
 
 function examineStatus(task: Task): Finding {
