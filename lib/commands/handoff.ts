@@ -7,11 +7,22 @@ import { openWorkspace } from '../system/workspace';
 import { findCopies } from '../tasks/identity';
 import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note';
 import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/queue';
-import type { Task, TaskFile } from '../tasks/read/model';
-import { formatText } from '../tasks/show/details';
-import { countOf, formatPlace, formatRemark, formatRow, formatTitle, ONLY_ANSWER_COUNTS } from '../tasks/show/view';
+import type { Source, Task, TaskFile } from '../tasks/read/model';
+import { formatText, indent } from '../tasks/show/details';
+import {
+  countOf,
+  firstRows,
+  formatPlace,
+  formatRemark,
+  formatRow,
+  formatTitle,
+  ONLY_ANSWER_COUNTS,
+} from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
 import { type Args, usageError } from './table';
+
+/** A pasted checklist may have any number of ticked boxes. */
+const MOST_BY_HAND = 5;
 
 /** In characters, for the text of one task. */
 const LONGEST_TEXT = 500;
@@ -28,11 +39,16 @@ export async function run({ words: [word = '24'] }: Args): Promise<Signal> {
     const more = rest.length > 0 ? `, then ${rest.length} more` : '';
     return [`- ${formatTitle(first)}${formatPlace(first)} (${name}${more})`, ...formatRemark(first)];
   });
-  const held = file.tasks.flatMap((task) =>
-    task.state === 'other' && !task.waiting ? [`- ${formatRow(task)}`, ...formatNotes(task)] : [],
-  );
+  const held = file.tasks
+    .filter(({ state, waiting }) => state === 'other' && !waiting)
+    .flatMap((task) => [`- ${formatRow(task)}`, ...formatWritten(file, task)]);
+  const finished = findFinishedSince(file, workspace.now - hours * HOUR);
   return ok('HANDOFF', [
-    ...formatFinished(file, hours, workspace.now),
+    ...formatPart(
+      `Done in the last ${countOf(hours, 'hour')}`,
+      finished.filter((one) => !one.isByHand).flatMap(formatDone),
+    ),
+    ...formatFinishedByHand(finished.filter((one) => one.isByHand)),
     ...formatPart('To decide', [...formatQuestions(file, 'urgent'), ...formatQuestions(file, 'decide')]),
     ...formatPart('To configure', formatQuestions(file, 'configure')),
     ...(held.length > 0 ? formatPart('Held by their Status', held) : []),
@@ -41,36 +57,60 @@ export async function run({ words: [word = '24'] }: Args): Promise<Signal> {
   ]);
 }
 
-function formatFinished(file: TaskFile, hours: number, now: number): string[] {
-  const { archive } = file;
-  const since = now - hours * HOUR;
-  const inArchive = new Set(archive.tasks);
-  const isByHand = (task: Task) => isFinishedByHand(inArchive.has(task) ? archive : file, task);
-  // What was finished by hand has no date. It counts for as long as it is in active.md, and then by its day in archive.md.
-  const endOfDay = (task: Task) => parseTime(dayOf(task)) + 24 * HOUR - 1;
-  const isRecent = (task: Task) =>
-    isByHand(task) ? !inArchive.has(task) || endOfDay(task) >= since : parseTime(task.completed ?? '') >= since;
-  const recent = [...archive.tasks, ...file.tasks].filter(isRecent);
-  const repeats = new Set(findCopies(recent, []).flatMap((copies) => copies.slice(0, -1)));
-  const finished = recent.filter((task) => !repeats.has(task));
-  // The only heading of an archived task is its day.
-  const unplaced = (task: Task) => (inArchive.has(task) ? { ...task, heading: { ...task.heading, path: [] } } : task);
-  const done = finished.flatMap((task) =>
-    isByHand(task) ? [] : [...formatHead(unplaced(task)), ...formatNotes(task)],
-  );
-  const byHand = finished.filter(isByHand).flatMap((task) => {
-    const day = inArchive.has(task) ? ` (archived ${dayOf(task)})` : '';
-    return [`- ${formatRow(unplaced(task))}${day}`, ...formatNotes(task)];
-  });
-  return [
-    ...formatPart(`Done in the last ${countOf(hours, 'hour')}`, done),
-    ...(byHand.length > 0 ? formatPart('Finished or dropped by hand, with no date and no gate', byHand) : []),
-  ];
+interface Finished {
+  task: Task;
+  source: Source;
+  isByHand: boolean;
+  /** The day under which it is in archive.md, if it is. */
+  archivedOn?: string;
 }
 
-/** The day under which a task is in archive.md. */
-function dayOf({ heading }: Task): string {
-  return heading.path[0] ?? '';
+/** What was finished by hand has no date. It counts for as long as it is in active.md, and then by its day in archive.md. */
+function findFinishedSince(file: TaskFile, since: number): Finished[] {
+  const { archive } = file;
+  const archived = archive.tasks.map((task) => {
+    // The day is its only heading, and is not shown as one.
+    const [archivedOn = ''] = task.heading.path;
+    return { task: { ...task, heading: { ...task.heading, path: [] } }, source: archive, archivedOn };
+  });
+  const all = [...archived, ...file.tasks.map((task) => ({ task, source: file }))];
+  const isRecent = ({ task, isByHand, archivedOn }: Finished) => {
+    if (!isByHand) return parseTime(task.completed ?? '') >= since;
+    return archivedOn === undefined || parseTime(archivedOn) + 24 * HOUR > since;
+  };
+  const recent = all.map((one) => ({ ...one, isByHand: isFinishedByHand(one.source, one.task) })).filter(isRecent);
+  // A crash or a merge may have left a task in both files.
+  const repeats = new Set(
+    findCopies(
+      recent.map(({ task }) => task),
+      [],
+    ).flatMap((copies) => copies.slice(0, -1)),
+  );
+  return recent.filter(({ task }) => !repeats.has(task));
+}
+
+function formatDone({ task, source }: Finished): string[] {
+  return [...formatHead(task), ...formatWritten(source, task)];
+}
+
+/** Tasks with an id come first. A ticked box with none was never in the queue. */
+function formatFinishedByHand(finished: Finished[]): string[] {
+  if (finished.length === 0) return [];
+  const sorted = [...finished.filter(({ task }) => task.id), ...finished.filter(({ task }) => !task.id)];
+  const show = ({ task, source, archivedOn }: Finished) => [
+    `- ${formatRow(task)}${archivedOn === undefined ? '' : ` (archived ${archivedOn})`}`,
+    ...formatWritten(source, task),
+  ];
+  return formatPart(
+    'Marked done or cancelled by hand, at an unknown time',
+    firstRows(sorted, MOST_BY_HAND, show, 'of these'),
+  );
+}
+
+/** Its text, and then its note. The other way round, the text could read as part of an answer. */
+function formatWritten(source: Source, task: Task): string[] {
+  const text = formatText(source, task, LONGEST_TEXT);
+  return [...(text.length > 0 ? indent(['Its text:', ...text]) : []), ...formatNotes(task)];
 }
 
 function formatPart(heading: string, lines: string[]): string[] {

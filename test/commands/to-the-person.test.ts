@@ -50,3 +50,26 @@ test('handoff names every task that its Status holds back, with the reason and w
     'Held by their Status:\n- P1-A1 [blocked on legal] One\n- P1-A2 [blocked (no key)] Two\n  asked Sam\nNext: nothing.',
   );
 });
+
+test("handoff shows a finished task's text beside its result, also from the archive", async () => {
+  const project = open().change('as P1-A1\n', '$&\nCSV, not JSON\n');
+  await project.run(['complete', 'P1-A1', 'exports JSON']);
+  for (const _ of ['active.md', 'archive.md']) {
+    expect((await project.run(['handoff'])).text).toContain(
+      '- P1-A1: One\n  Its text:\n    CSV, not JSON\n  exports JSON\n',
+    );
+    await project.run(['archive']);
+  }
+});
+
+test('handoff gives a few of 60 ticked boxes and a count, after the tasks that had an id', async () => {
+  const project = open()
+    .change('- P1-A1', `${'- [x] Old chore\n'.repeat(60)}\n$&`)
+    .change('TODO', 'cancelled');
+  expect((await project.run(['handoff'])).lines.slice(1, 8)).toEqual([
+    'Marked done or cancelled by hand, at an unknown time:',
+    '- P1-A1 [CANCELLED] One',
+    ...Array(4).fill('- (no id) [COMPLETED] Old chore'),
+    '… and 56 more of these',
+  ]);
+});

@@ -205,7 +205,7 @@ test('a task that was reopened and then finished by hand is in the handoff once'
   const project = open(board(block('P1-A1', 'One')));
   await project.run(['complete', 'P1-A1']);
   expect((await project.change('COMPLETED', 'done').run(['handoff', '1'])).text).toMatch(
-    /^Done in the last 1 hour: nothing.\nFinished or dropped by hand.*\n- P1-A1/,
+    /^Done in the last 1 hour: nothing.\nMarked done or cancelled by hand.*\n- P1-A1/,
   );
 });
 
