@@ -35,6 +35,11 @@ const CONFIG = [
   'diff.ignoreSubmodules=none',
   'diff.relative=false',
   'core.fsmonitor=false',
+  // `merge` writes to a temporary repository, which would run the user's global hooks. The last two are for hooks that
+  // newer versions of git take from the configuration.
+  'core.hooksPath=/dev/null',
+  'hook.post-index-change.enabled=false',
+  'hook.reference-transaction.enabled=false',
   'log.follow=false',
   'log.showSignature=false',
   'i18n.logOutputEncoding=UTF-8',
