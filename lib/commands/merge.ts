@@ -1,7 +1,7 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
 import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../flows/conflict';
-import { readCommit, readHistory } from '../flows/sides';
+import { readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
 import type { MergedFile, Options } from '../merge/file';
@@ -28,12 +28,11 @@ export async function run(): Promise<Signal> {
     };
     const isConflicted = !!(conflicts.active || conflicts.archive);
     const history = await readHistory(workspace, conflicts, before);
-    // In a rebase this is the tip of the branch that is being replayed. Otherwise it may be any earlier HEAD.
-    const origHead = await readCommit(workspace, 'ORIG_HEAD');
+    const start = await readStartOfOperation(workspace, conflicts);
 
     const archive = resolveFile(ARCHIVE, before.archive, conflicts.archive, { keepBoth: true });
     const archived = history && mapThree(history, (version) => version.archive.tasks);
-    const options = { archived, reserved: origHead.active.ids };
+    const options = { archived, reserved: start.active.ids };
     const active = conflicts.active
       ? resolveFile(ACTIVE, before.active, conflicts.active, options)
       : await redoCleanMerge(workspace, before.active, history, options);
@@ -42,12 +41,12 @@ export async function run(): Promise<Signal> {
       active: active.file ?? parseTaskFile(before.active),
       archive: readableArchive ?? parseTaskFile([]),
     };
-    files.active.ids.reserveAll(origHead.active.ids);
+    files.active.ids.reserveAll(start.active.ids);
     const after = orConflict(ACTIVE, before.active, () =>
       repairFiles(files, {
         history,
         disputedIds: active.disputedIds ?? [],
-        remembered: isConflicted ? tasksOf(origHead) : [],
+        remembered: isConflicted ? tasksOf(start) : [],
         now: formatTime(workspace.now),
       }),
     );

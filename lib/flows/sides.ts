@@ -13,10 +13,31 @@ import type { BothFiles, TaskFile } from '../tasks/read/model';
 import { parseOrEmpty } from '../tasks/read/parse';
 import type { Conflict } from './conflict';
 
-export async function readCommit({ root, git }: Workspace, commit: string): Promise<BothFiles<TaskFile>> {
+async function readCommit({ root, git }: Workspace, commit: string): Promise<BothFiles<TaskFile>> {
   const read = async (name: string) =>
     readVersion(decode(await new TrackedFile(git, join(root, name)).at(commit), name));
   return { active: await read(ACTIVE), archive: await read(ARCHIVE) };
+}
+
+/**
+ * The files as this clone had them before the git operation that is under way, whose ids an agent may remember.
+ * With no conflict the operation may be over, and only ORIG_HEAD is left of its start.
+ */
+export async function readStartOfOperation(
+  workspace: Workspace,
+  conflicts: BothFiles<Conflict | undefined>,
+): Promise<BothFiles<TaskFile>> {
+  const rebaseStart = await new TrackedFile(workspace.git, join(workspace.root, ACTIVE)).findRebaseStart();
+  if (rebaseStart) return readCommit(workspace, rebaseStart);
+  if (!conflicts.active && !conflicts.archive) return readCommit(workspace, 'ORIG_HEAD');
+  const merge = await findMerge(workspace, conflicts);
+  // A stash, such as that of `pull --autostash`, was made before HEAD moved.
+  return readCommit(workspace, merge?.theirs === 'stash' ? merge.base : 'HEAD');
+}
+
+function findMerge({ git, root }: Workspace, { active, archive }: BothFiles<Conflict | undefined>) {
+  const name = archive && !active ? ARCHIVE : ACTIVE;
+  return new TrackedFile(git, join(root, name)).findMerge((active ?? archive)?.theirBytes);
 }
 
 /** Undefined where no merge is under way or has just been made. */
@@ -25,10 +46,8 @@ export async function readHistory(
   conflicts: BothFiles<Conflict | undefined>,
   onDisk: BothFiles<Line[]>,
 ): Promise<History | undefined> {
-  const conflict = conflicts.active ?? conflicts.archive;
-  const file = new TrackedFile(workspace.git, join(workspace.root, conflict && !conflicts.active ? ARCHIVE : ACTIVE));
-  const commits = await file.findMerge(conflict?.theirBytes);
-  if (!commits && !conflict) return undefined;
+  const commits = await findMerge(workspace, conflicts);
+  if (!commits && !conflicts.active && !conflicts.archive) return undefined;
   const committed = commits && {
     base: await readCommit(workspace, commits.base),
     ours: await readCommit(workspace, commits.ours),

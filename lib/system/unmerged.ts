@@ -2,8 +2,8 @@
 
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { realPath } from './files';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readIfPresent, realPath } from './files';
 import { allInOrder, GitError, ifGitFails, runGit } from './git';
 import { findWorkTree } from './root';
 import type { GitSession } from './workspace';
@@ -75,7 +75,9 @@ export class TrackedFile {
    * and the stash outlive their operation, so in a conflict the commit must also hold `theirVersion`.
    */
   async findMerge(theirVersion: Buffer | undefined): Promise<Three<string> | undefined> {
-    const names = theirVersion ? ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REBASE_HEAD', 'stash'] : ['MERGE_HEAD', 'HEAD^2'];
+    const names = ['MERGE_HEAD', 'CHERRY_PICK_HEAD'];
+    if (theirVersion || (await this.findRebaseStart())) names.push('REBASE_HEAD');
+    names.push(theirVersion ? 'stash' : 'HEAD^2');
     for (const theirs of names) {
       const version = await this.at(theirs);
       if (version === NONE || (theirVersion && !version.equals(theirVersion))) continue;
@@ -85,6 +87,15 @@ export class TrackedFile {
       return { base: String(base).trim(), ours, theirs };
     }
     return undefined;
+  }
+
+  /** The tip of the branch when the rebase that is under way began. ORIG_HEAD won't do: any reset or stash moves it. */
+  async findRebaseStart(): Promise<string | undefined> {
+    const gitFolder = await this.git('rev-parse', '--git-dir').catch(ifGitFails(undefined));
+    if (!gitFolder) return undefined;
+    const read = (backend: string) =>
+      readIfPresent(resolve(this.folder, String(gitFolder).trim(), backend, 'orig-head'));
+    return (read('rebase-merge') ?? read('rebase-apply'))?.toString().trim();
   }
 }
 
