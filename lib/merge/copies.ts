@@ -35,7 +35,8 @@ export function joinCopies(files: BothFiles<TaskFile>, history?: History): BothF
     const open = blocks.find((task) => isUnfinished(task) && fileOf(files, task) === active);
     const isReopened = !!open && wasReopened(origin);
     const kept = open && (isReopened || blocks.every(isUnfinished)) ? open : (blocks[0] as Task);
-    const base = history && origin.base && baseLines(fileOf(history.base, origin.base), origin.base, isReopened);
+    const base =
+      history && origin.base && baseLines(fileOf(history.base, origin.base), origin.base, { withFields: isReopened });
 
     const home = fileOf(files, kept);
     let lines = linesOfTask(home, kept);
@@ -75,7 +76,7 @@ function wasReopened({ base, ours, theirs }: Versions<Task>): boolean {
  * The base tells who changed the title or a step. Its fields count only for a reopening: a copy that git brought back
  * may be older than the base, and would seem to have taken back the Status and the notes.
  */
-function baseLines(file: TaskFile, task: Task, withFields: boolean): Line[] | undefined {
+export function baseLines(file: TaskFile, task: Task, { withFields }: { withFields: boolean }): Line[] | undefined {
   if (!task.id) return undefined;
   return linesOfTask(file, task).filter((_, i) => withFields || !isFieldLine(task, task.start + i));
 }

@@ -10,6 +10,7 @@ import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks
 import { parseOrEmpty, parseTaskFile, tryParse } from '../tasks/read/parse';
 import { joinCopies } from './copies';
 import { type MergedFile, mergeFile, type Options } from './file';
+import { restoreLostEdits } from './lost-edits';
 import { type History, tasksOf, traceTasks } from './match';
 import { renumber } from './renumber';
 import { mapThree, type Three } from './versions';
@@ -51,10 +52,15 @@ export interface Repair {
 /** Joins copies and retires ids, so that every task appears once, under an id that means only that task. */
 export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFiles<Line[]> & { report: string[] } {
   const { history, disputedIds, remembered, now } = repair;
-  const joined = joinCopies(files, history);
+  const restored = restoreLostEdits(files, history);
+  const joined = joinCopies(restored, history);
   const { active, archive, report } = renumber(joined, disputedIds, remembered, now);
   const after = { active: parseOrEmpty(active), archive: parseOrEmpty(archive) };
-  return { active, archive, report: [...joined.report, ...report, ...describeLookalikes(joined, after, history)] };
+  return {
+    active,
+    archive,
+    report: [...restored.report, ...joined.report, ...report, ...describeLookalikes(joined, after, history)],
+  };
 }
 
 /** Only tasks that meet for the first time are named: one side added them, or they have just got their ids. */

@@ -38,7 +38,7 @@ function readOwnBlock(lines: Line[]): ReadBlock {
 }
 
 /** What counts as an edit against a deletion. A new id, other wrapping or another place does not. */
-function contentOf(lines: Line[]): string {
+export function contentOf(lines: Line[]): string {
   const block = readOwnBlock(lines);
   const extra = [
     remarkInDates(readField(lines, block.fields.dates)),

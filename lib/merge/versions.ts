@@ -17,6 +17,7 @@
 //     disputes.ts        finds the ids that both sides gave out
 //   clean-merge.ts       does the same where git merged active.md by itself, but gave text to the wrong task
 //   repairFiles          always
+//     lost-edits.ts      gives an archived task the edit that a replayed resolution has dropped
 //     copies.ts          makes one block of a task that appears twice
 //     renumber.ts        retires the ids that could mean two tasks
 
