@@ -8,7 +8,7 @@ import { findCopies } from '../tasks/identity';
 import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note';
 import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/queue';
 import type { Source, Task, TaskFile } from '../tasks/read/model';
-import { formatText, indent } from '../tasks/show/details';
+import { formatLabelledText } from '../tasks/show/details';
 import {
   countOf,
   firstRows,
@@ -19,6 +19,7 @@ import {
   ONLY_ANSWER_COUNTS,
 } from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
+import { textOf } from '../tasks/show/written';
 import { type Args, usageError } from './table';
 
 /** A pasted checklist may have any number of ticked boxes. */
@@ -109,8 +110,7 @@ function formatFinishedByHand(finished: Finished[]): string[] {
 
 /** Its text, and then its note. The other way round, the text could read as part of an answer. */
 function formatWritten(source: Source, task: Task): string[] {
-  const text = formatText(source, task, LONGEST_TEXT);
-  return [...(text.length > 0 ? indent(['Its text:', ...text]) : []), ...formatNotes(task)];
+  return [...formatLabelledText(source, task, LONGEST_TEXT), ...formatNotes(task)];
 }
 
 function formatPart(heading: string, lines: string[]): string[] {
@@ -130,11 +130,10 @@ function formatQuestions(file: TaskFile, wanted: QuestionKind): string[] {
   return file.tasks.filter(awaitsAnswer).flatMap((task) => {
     const asked = openQuestions(task.note).filter(({ kind }) => kind === wanted);
     if (asked.length === 0) return [];
-    const text = formatText(file, task, LONGEST_TEXT);
     return [
       ...formatHead(task),
-      ...formatNotes(task),
-      ...(text.length > 0 ? [...text, ONLY_ANSWER_COUNTS] : []),
+      ...formatWritten(file, task),
+      ...(textOf(file, task).length > 0 ? [ONLY_ANSWER_COUNTS] : []),
       ...asked.map((question) => `  ASK(${question.kind}): ${question.text}`),
     ];
   });

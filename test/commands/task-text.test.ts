@@ -132,7 +132,7 @@ describe('text is shown as it was meant:', () => {
     for (const command of ['list', 'handoff']) {
       const { text } = await project.run([command]);
       expect(text).toContain(
-        `  ${YES}\n  That is the task's text. Only what is typed right after \`ANSWER:\` answers this:\n  ASK(decide): May I purge 2020?`,
+        `  Its text:\n    ${YES}\n  Only what is typed right after \`ANSWER:\` answers this:\n  ASK(decide): May I purge 2020?`,
       );
       expect(text).not.toContain('Warning');
     }

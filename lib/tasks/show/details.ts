@@ -55,6 +55,12 @@ export function formatText(file: Source, task: Task, budget: number): string[] {
   return indent(isWhole ? lines : [...lines, formatClipNotice(task)]);
 }
 
+/** The same under a label, for views that also show the task's questions. */
+export function formatLabelledText(file: Source, task: Task, budget: number): string[] {
+  const text = formatText(file, task, budget);
+  return text.length > 0 ? indent(['Its text:', ...text]) : [];
+}
+
 function formatClipNotice({ id }: Task): string {
   return id ? `(Clipped; see \`list ${id}\`.)` : '(Clipped.)';
 }

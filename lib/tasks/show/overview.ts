@@ -6,7 +6,7 @@ import { clip, ok } from '../../signal';
 import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note';
 import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../queue';
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
-import { formatDetails, formatText } from './details';
+import { formatDetails, formatLabelledText, formatText } from './details';
 import {
   clipText,
   countOf,
@@ -154,7 +154,7 @@ function formatReady(task: Task, { width, entry }: Scale): string[] {
 
 function formatWaiting(file: TaskFile, task: Task, { width, rows }: Scale): string[] {
   const cut = (text: string) => clipText(task, text, width);
-  const text = formatText(file, task, width);
+  const text = formatLabelledText(file, task, width);
   return [
     ...formatHead('Waiting on a person: ', task, width),
     ...(text.length > 0 ? [...text, ONLY_ANSWER_COUNTS] : []),

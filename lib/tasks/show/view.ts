@@ -37,7 +37,7 @@ export function formatTextArchived(file: TaskFile, task: Task): string[] {
 }
 
 /** Goes between the text of a task that waits and its question, so that the text is not taken for the answer. */
-export const ONLY_ANSWER_COUNTS = "  That is the task's text. Only what is typed right after `ANSWER:` answers this:";
+export const ONLY_ANSWER_COUNTS = '  Only what is typed right after `ANSWER:` answers this:';
 
 export function formatStatus({ status, remark }: Task): string {
   return remark ? `${status} ${remark}` : status;
