@@ -147,6 +147,11 @@ test('an underlined heading parts a bullet from the tasks, as any other heading 
   expect(text).toBe('Project app: 1 ready.\nNext: P1-A1: One');
 });
 
+test('a sentence right above a break is text, not an underlined heading', async () => {
+  const project = paragraphs('- [ ] a', 'Do not delete CNAME.\n---', '- [ ] b');
+  expect(await outline(project)).toEqual(['a Do not delete CNAME.', 'b']);
+});
+
 test('a change that would make a heading part of a task is refused', async () => {
   const project = paragraphs('### P1-A1: a', '- [x] b', '#### Later', '- P1-A2: c');
   expect((await project.refuses(['archive'], 'FILE:13')).text).toContain('heading');

@@ -41,7 +41,8 @@ function readUnderlinedHeading(infos: LineInfo[], at: number): Heading | undefin
   const underline = infoAt(infos, at + 1);
   if (underline.kind !== 'text' && underline.kind !== 'break') return undefined;
   if (!/^(?:={2,}|-{2,})\s*$/.test(underline.content)) return undefined;
-  if (readFieldLabel(content) || readCurrentLabel(content)) return undefined;
+  // A sentence above `---` is meant as text above a break, whatever Markdown makes of it.
+  if (readFieldLabel(content) || readCurrentLabel(content) || /[.!。]$/.test(content.trimEnd())) return undefined;
   return { kind: 'markdown', level: underline.content[0] === '=' ? 1 : 2, name: content.trim(), at, body: at + 2 };
 }
 
