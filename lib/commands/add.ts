@@ -30,8 +30,13 @@ export async function run({ words, flags }: Args): Promise<Signal> {
 
 /** New tasks go last, or first, which may be under a subheading such as "Out of scope". */
 function formatHeading({ tasks }: TaskFile, id: string | undefined): string[] {
-  const headings = tasks.findLast((task) => task.id === id)?.heading.path ?? [];
-  return headings.length > 0 ? [`${id} is under the heading ${headings.join(' > ')}.`] : [];
+  const heading = tasks.findLast((task) => task.id === id)?.heading;
+  if (!heading) return [];
+  const isBreakWithText = heading.kind === 'break' && heading.end > heading.body;
+  return [
+    ...(heading.path.length > 0 ? [`${id} is under the heading ${heading.path.join(' > ')}.`] : []),
+    ...(isBreakWithText ? [`${id} is under the \`---\` at line ${heading.at + 1}, whose text is for it too.`] : []),
+  ];
 }
 
 async function titlesFromStdin(): Promise<string[]> {

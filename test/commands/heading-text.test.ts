@@ -152,6 +152,13 @@ test('a sentence right above a break is text, not an underlined heading', async 
   expect(await outline(project)).toEqual(['a Do not delete CNAME.', 'b']);
 });
 
+test('add says where the new task is under the text of a break', async () => {
+  const project = paragraphs('- P1-A1: a', '---', 'These are risky.', '- P1-A2: b');
+  expect((await project.run(['add', 'c'])).lines).toEqual([
+    'P1-A3 is under the `---` at line 13, whose text is for it too.',
+  ]);
+});
+
 test('a change that would make a heading part of a task is refused', async () => {
   const project = paragraphs('### P1-A1: a', '- [x] b', '#### Later', '- P1-A2: c');
   expect((await project.refuses(['archive'], 'FILE:13')).text).toContain('heading');
