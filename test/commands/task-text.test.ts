@@ -68,9 +68,12 @@ describe('text below a task', () => {
     );
   });
 
-  test('that is a plain bullet is still warned of', async () => {
-    const { text } = await open(board(block('P1-A1', 'One'), 'Also:\n\n- Buy paint\n')).run(['list']);
-    expect(text).toMatch(/ {2}- Buy paint\nWarning: line 18: not read as a task/);
+  test('that is a plain bullet is warned of, until it is indented', async () => {
+    const project = open(board(block('P1-A1', 'One'), 'Also:\n\n- Buy paint\n'));
+    expect((await project.run(['list'])).text).toMatch(
+      / {2}- Buy paint\nWarning: line 18: not read as a task.*indent it/,
+    );
+    expect((await project.change('- Buy', '  - Buy').run(['list'])).text).toMatch(/ {4}- Buy paint$/);
   });
 
   test('ends at a checkbox outside every section, which stays in active.md', async () => {

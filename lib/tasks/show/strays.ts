@@ -62,6 +62,8 @@ function findStraysIn(infos: LineInfo[], { heading, isLeaf, hasTask, lines }: Pa
   const others: number[] = [];
   for (const at of lines) {
     const kind = resemblance(infoAt(infos, at));
+    // Among tasks, an indented bullet is clearly text.
+    if (kind === 'bullet' && hasTask && infoAt(infos, at).indent >= 2) continue;
     if (kind === 'status') statuses.push(at);
     else if (kind === 'task' || (kind === 'list' && suspectAll && startsList(infos, at))) others.push(at);
     else if (kind === 'bullet' && !isNested(infos, at, bullets.at(-1))) bullets.push(at);

@@ -24,7 +24,7 @@ export interface Warning {
 }
 
 const STRAY_ADVICE: Record<StrayKind, string> = {
-  notATask: 'not read as a task; for one, type `- [ ] title` under a heading like `## P1: name`',
+  notATask: 'not read as a task; for one, type `- [ ] title` under a heading like `## P1: name`; for text, indent it',
   strayStatus: 'a Status line of no task; put `- title` above it, and indent it',
   swallowedTask: 'this fence or comment hides a task, and another one opens inside it; close it above the task',
 };
