@@ -3,12 +3,13 @@
 import { staleLines } from '../age/fact';
 import { editTask } from '../flows/task';
 import { joinNotice, readText } from '../flows/text';
-import { ok, type Progress, type Signal } from '../signal';
+import { clip, ok, type Progress, type Signal } from '../signal';
 import { openWorkspace, QUICK } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';
 import { cleanEntry, cleanId } from '../tasks/input';
 import { hasEntry, withEntry, withRounds } from '../tasks/note';
 import { originalOf, rejectWaiting } from '../tasks/queue';
+import type { Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';
 import { type Args, usageError } from './table';
 
@@ -24,18 +25,25 @@ export async function run({ words: [word, ...text] }: Args, progress: Progress):
   }
 
   const { result, written, queue } = await editTask(workspace, id, (draft, task) => {
-    const { state } = rejectWaiting(originalOf(task));
-    const already = state === 'completed';
+    const original = rejectWaiting(originalOf(task));
+    const already = original.state === 'completed';
     const note = already ? task.note : withRounds(task.note, 0);
     // A repeated command keeps its text once.
     const isNews = entry !== undefined && !(already && hasEntry(note, entry));
     if (!already) draft.complete(task, isNews ? withEntry(note, entry) : note);
     else if (isNews) draft.update(task, { note: withEntry(note, entry) });
-    const notices = state === 'cancelled' ? [`${id} was cancelled before you completed it. Note what to undo.`] : [];
-    return { already, notices };
+    return { already, notices: warnOfStatus(id, original) };
   });
   const notices = [...joinNotice(text, entry ?? ''), ...result.notices, ...(await staleLines(workspace, written))];
   const completed = queue.file.tasks.find((task) => task.id === id);
   const lines = formatWhatNow(queue, { notices, completed });
   return ok(`${result.already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);
+}
+
+/** A person may have stopped the task while the agent was at work on it. */
+function warnOfStatus(id: string, { state, status }: Task): string[] {
+  if (state === 'cancelled') return [`${id} was cancelled before you completed it. Note what to undo.`];
+  return state === 'other'
+    ? [`${id} was held as "${clip(status, 40)}" before you completed it. Note what to undo, if anything.`]
+    : [];
 }

@@ -56,6 +56,13 @@ describe('a fence or comment that is never closed', () => {
 });
 
 describe('a Status', () => {
+  test('that held the task is named by complete', async () => {
+    const project = open(board(block('P1-A1', 'One', { status: 'on hold' })));
+    expect((await project.run(['complete', 'P1-A1'])).text).toContain(
+      'P1-A1 was held as "on hold" before you completed it',
+    );
+  });
+
   test.each(['on hold', 'after P1-A2'])(
     'of %j has its row, and a warning only once no other work is ready',
     async (status) => {
