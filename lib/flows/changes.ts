@@ -142,7 +142,11 @@ function formatNewNext(file: TaskFile, before: Snapshot, next: Task): string[] {
   }
   const earlier = findAgain(file, watched);
   if (!earlier || earlier === next || !isUpcoming(earlier)) return [];
-  return [`${nameOf(next)} has been put ahead of ${nameOf(earlier)}. You may finish the task in hand first.`];
+  const news =
+    next.project === earlier.project
+      ? `${nameOf(next)} has been put ahead of ${nameOf(earlier)}.`
+      : `${nameOf(earlier)} is no longer in the current project.`;
+  return [`${news} You may finish the task in hand first.`];
 }
 
 /** The agent has made the task the next one itself: with `add --top`, `switch`, or a note that answers its question. */
