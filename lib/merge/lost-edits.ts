@@ -2,6 +2,7 @@
 // But that needs the edited block in active.md. Git's rerere replays an earlier resolution of active.md, which no longer
 // has the block, and knows nothing of what was done to archive.md then. So such an edit is taken from its side's commit.
 
+import { idsOf } from '../tasks/identity';
 import { joinLines, type Line } from '../tasks/lines';
 import { linesOfTask } from '../tasks/read/block';
 import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
@@ -18,12 +19,12 @@ export function restoreLostEdits(
 ): BothFiles<TaskFile> & { report: string[] } {
   const { active, archive } = files;
   const origins = traceTasks(files, history);
-  const stillActive = new Set(active.tasks.map((task) => origins.get(task)));
+  const stillActive = new Set(active.tasks.flatMap(idsOf));
   const splices: Splice[] = [];
   const report: string[] = [];
   for (const task of archive.tasks) {
     const origin = origins.get(task);
-    if (!history || !origin || stillActive.has(origin)) continue;
+    if (!history || !origin || idsOf(task).some((id) => stillActive.has(id))) continue;
     const before = linesOfTask(archive, task);
     const after = withEditOfOtherSide(before, origin, history);
     if (joinLines(after) === joinLines(before)) continue;

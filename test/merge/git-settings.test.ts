@@ -15,7 +15,7 @@ describe.each([['false'], ['true']])('with rerere, and autoUpdate %s,', (autoUpd
       project.git('config', 'rerere.enabled', 'true');
       project.git('config', 'rerere.autoUpdate', autoUpdate);
       expect(project.tryGit('merge', 'side')).toBe(false);
-      await project.run(['merge']);
+      expect((await project.run(['merge'])).text.match(/stays finished/g)).toHaveLength(1);
       const archive = project.commit().read('archive.md');
       expect(archive).toContain('Note: mind the cache');
 
