@@ -47,8 +47,9 @@ function findGoalSection(lines: string[]): string[] {
   const headings = findHeadings(lines);
   const [goal] = headings.filter(({ name }) => GOAL_HEADING.test(name)).sort((a, b) => a.level - b.level);
   if (!goal) return [];
-  const next = headings.find(({ at, level }) => at > goal.at && level <= goal.level);
   const inHeading = GOAL_HEADING.exec(goal.name)?.[1] ?? '';
+  // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
+  const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
   return [inHeading, ...lines.slice(goal.body, next?.at)];
 }
 

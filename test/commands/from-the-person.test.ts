@@ -230,7 +230,7 @@ describe('the start hook', () => {
     ['# Intent\n## Non-goals\nA rewrite.\n## Goal\nA shed.\n', 'A shed.'],
     ['## Previous goal\nA fence.\n\n1\\. **Goals**\n---\nA shed.\n\nRisks\n-----\nRain.\n', 'A shed.'],
     ['# Intent\n## Earlier\n### Goal\nA fence.\n## Goal for May\nA shed.\n', 'A shed.'],
-    ['# Goal: ship v2\n\nBy May.\n\n# Notes\nOther.\n', 'ship v2 By May.'],
+    ['# Goal: ship v2\n\nBy May.\n\n## Non-goals\nOther.\n', 'ship v2 By May.'],
     ['```sh\n# goal\nmake\n```\n## Goal\nRun:\n```\n# test\n```\nIt passes.\n', 'Run: ``` # test ``` It passes.'],
     ['A shed.\n## Stretch goals\nA barn.\n', 'A shed. ## Stretch goals A barn.'],
     ['A shed.\n```\n# goal\nmake\n', 'A shed. ``` # goal make'],
