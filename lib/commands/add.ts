@@ -1,7 +1,7 @@
 // `add`: new tasks. A title that an open task already has gives that task, so a retried command adds nothing twice.
 
+import { joinNotice, readStdinLines, wantsStdin } from '../flows/argument-text';
 import { editTaskFile, warnIfIdsWereGiven } from '../flows/store';
-import { joinNotice, readStdinLines, wantsStdin } from '../flows/text';
 import { Failure, ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { comparisonKey } from '../tasks/compare';

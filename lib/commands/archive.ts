@@ -8,7 +8,7 @@ import { openWorkspace } from '../system/workspace';
 import { isUnfinished } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import { firstRows, formatTextArchived } from '../tasks/show/view';
-import { withArchived } from '../tasks/write/archive';
+import { withArchived } from '../tasks/write/append-to-archive';
 import { applyChange } from '../tasks/write/draft';
 
 export async function run(): Promise<Signal> {

@@ -1,12 +1,12 @@
 // `ask`: saves a question in the task's note, and only then tries to notify a person, so a question is never lost.
 
+import { joinNotice, readText } from '../flows/argument-text';
+import { editTask } from '../flows/edit-task';
 import { notify } from '../flows/notify';
-import { editTask } from '../flows/task';
-import { joinNotice, readText } from '../flows/text';
 import { ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { cleanId, cleanQuestion } from '../tasks/input';
-import { type Question, withQuestion } from '../tasks/note';
+import { type Question, withQuestion } from '../tasks/note-entries';
 import { originalOf } from '../tasks/queue';
 import { isUnfinished } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';

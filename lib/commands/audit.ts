@@ -2,8 +2,8 @@
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { audit, type Gap } from '../age/audit';
 import { findIntentFile, formatHours, limitOf } from '../age/fact';
+import { audit, type Gap } from '../age/gaps';
 import { readCues } from '../age/transcript';
 import { Failure, ok, type Signal } from '../signal';
 import { formatTime } from '../system/clock';

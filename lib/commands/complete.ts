@@ -1,13 +1,13 @@
 // `complete`: marks a task as completed, once it has passed the gate, and says what comes next.
 
 import { staleLines } from '../age/fact';
-import { editTask } from '../flows/task';
-import { joinNotice, readText } from '../flows/text';
+import { joinNotice, readText } from '../flows/argument-text';
+import { editTask } from '../flows/edit-task';
 import { clip, ok, type Progress, type Signal } from '../signal';
 import { openWorkspace, QUICK } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';
 import { cleanEntry, cleanId } from '../tasks/input';
-import { hasEntry, withEntry, withRounds } from '../tasks/note';
+import { hasEntry, withEntry, withRounds } from '../tasks/note-entries';
 import { originalOf, rejectWaiting } from '../tasks/queue';
 import type { Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';

@@ -5,7 +5,7 @@ import { ok, type Signal } from '../signal';
 import { HOUR, parseTime } from '../system/clock';
 import { openWorkspace } from '../system/workspace';
 import { findCopies } from '../tasks/identity';
-import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note';
+import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note-entries';
 import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/queue';
 import type { Source, Task, TaskFile } from '../tasks/read/model';
 import { formatLabelledText } from '../tasks/show/details';

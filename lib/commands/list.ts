@@ -1,7 +1,7 @@
 // `list`: the current project, every task, one task, or all tasks as JSON.
 
+import { findTaskOrExplain } from '../flows/edit-task';
 import { listReport, readAndAssignIds, watchNotices } from '../flows/reports';
-import { findTaskOrExplain } from '../flows/task';
 import { Failure, ok, printableJson, type Reply, toFailure } from '../signal';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';

@@ -4,9 +4,9 @@ import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../f
 import { readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
-import type { MergedFile, Options } from '../merge/file';
 import { type History, tasksOf } from '../merge/match';
-import { mergeConflict, repairFiles } from '../merge/merge';
+import type { MergedFile, Options } from '../merge/merge-file';
+import { mergeConflict, repairFiles } from '../merge/stages';
 import { Clash, mapThree } from '../merge/versions';
 import { clip, Failure, ok, type Signal } from '../signal';
 import { formatTime } from '../system/clock';

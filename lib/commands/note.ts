@@ -1,12 +1,12 @@
 // `note`: appends an entry to a task's note. Like every write, it validates its input and then edits a draft.
 
+import { joinNotice, readText } from '../flows/argument-text';
+import { editTask } from '../flows/edit-task';
 import { warnIfIdsWereGiven } from '../flows/store';
-import { editTask } from '../flows/task';
-import { joinNotice, readText } from '../flows/text';
 import { ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { cleanEntry, cleanId } from '../tasks/input';
-import { isWaiting, withEntry } from '../tasks/note';
+import { isWaiting, withEntry } from '../tasks/note-entries';
 import { originalOf } from '../tasks/queue';
 import type { Args } from './table';
 

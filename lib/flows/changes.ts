@@ -9,13 +9,13 @@ import { hash } from '../system/stamps';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
 import { idsIn, splitId } from '../tasks/ids';
-import { answersOf } from '../tasks/note';
+import { answersOf } from '../tasks/note-entries';
 import { isFinishedByHand, isUpcoming, type Queue, toQueue } from '../tasks/queue';
 import { isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { formatWhatNow, formatWhole } from '../tasks/show/overview';
 import { formatStatus } from '../tasks/show/view';
 import { answerLinesOf, headingTextsOf, textOf } from '../tasks/show/written';
-import { readArchive } from './archive';
+import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
 /** What the hook saw when it last read active.md. */

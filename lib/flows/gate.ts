@@ -5,13 +5,13 @@ import { clip, Failure, type Progress } from '../signal';
 import { ACTIVE } from '../system/root';
 import { runShell } from '../system/shell';
 import type { Workspace } from '../system/workspace';
-import { failedRounds, MAX_ROUNDS, type Question, withQuestion, withRounds } from '../tasks/note';
+import { failedRounds, MAX_ROUNDS, type Question, withQuestion, withRounds } from '../tasks/note-entries';
 import { currentProject, originalOf, rejectWaiting } from '../tasks/queue';
 import { isUnfinished, type Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';
+import { editTask, findTaskToChange } from './edit-task';
 import { notify } from './notify';
 import { readTaskFile } from './store';
-import { editTask, findTaskToChange } from './task';
 
 const VERIFY_SECONDS = 600;
 /** Gemini CLI cancels a call that has been silent for five minutes. */

@@ -1,7 +1,7 @@
 // Takes a saved question to a person, through the `notify` setting.
 
 import type { Workspace } from '../system/workspace';
-import type { Question } from '../tasks/note';
+import type { Question } from '../tasks/note-entries';
 
 /** Returns nothing if the question went out or there is no `notify`, else lines that say what went wrong. */
 export async function notify({ root, settings }: Workspace, id: string, { kind, text }: Question): Promise<string[]> {

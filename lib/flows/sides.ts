@@ -3,7 +3,7 @@
 
 import { join } from 'node:path';
 import type { History } from '../merge/match';
-import { readVersion } from '../merge/merge';
+import { readVersion } from '../merge/stages';
 import { ACTIVE, ARCHIVE } from '../system/root';
 import { TrackedFile } from '../system/unmerged';
 import type { Workspace } from '../system/workspace';

@@ -20,7 +20,7 @@ import type { BothFiles, Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import type { Draft } from '../tasks/write/draft';
 import { ACTIVE_TEMPLATE } from '../templates';
-import { readArchive } from './archive';
+import { readArchive } from './read-archive';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 /** Each line costs memory, however short. 16 MiB of four-line blocks is still under this. */

@@ -11,8 +11,8 @@ import { pairTasks } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import type { Task, TaskFile } from '../tasks/read/model';
 import { textOf } from '../tasks/show/written';
-import type { MergedFile, Options } from './file';
-import { mergeConflict } from './merge';
+import type { MergedFile, Options } from './merge-file';
+import { mergeConflict } from './stages';
 import { Clash, type Three } from './versions';
 
 /** The versions merged task by task, if some task then has other text than it has in git's result. */

@@ -14,10 +14,10 @@ import { findLinked } from '../tasks/pairing';
 import { isFieldLine, linesOfTask } from '../tasks/read/block';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
-import { withSplices } from '../tasks/write/headings';
+import { withSplices } from '../tasks/write/keep-headings';
 import { removalOf, replacementOfTask, type Splice } from '../tasks/write/splice';
 import { type History, tasksOf, traceTasks } from './match';
-import { mergeTask } from './task';
+import { mergeTask } from './merge-task';
 import type { Versions } from './versions';
 
 /** A file in which nothing changes comes back as the same object. */

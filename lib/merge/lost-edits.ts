@@ -6,11 +6,11 @@ import { idsOf } from '../tasks/identity';
 import { joinLines, type Line } from '../tasks/lines';
 import { linesOfTask } from '../tasks/read/block';
 import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
-import { withSplices } from '../tasks/write/headings';
+import { withSplices } from '../tasks/write/keep-headings';
 import { replacementOfTask, type Splice } from '../tasks/write/splice';
 import { baseLines } from './copies';
 import { type History, traceTasks } from './match';
-import { contentOf, mergeTask } from './task';
+import { contentOf, mergeTask } from './merge-task';
 import { Clash, type Versions } from './versions';
 
 export function restoreLostEdits(

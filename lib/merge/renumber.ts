@@ -12,7 +12,7 @@ import type { Line } from '../tasks/lines';
 import { needsId } from '../tasks/queue';
 import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
 import { formatIdsGiven } from '../tasks/show/view';
-import { type Changes, rewriteBlock } from '../tasks/write/block';
+import { type Changes, rewriteBlock } from '../tasks/write/block-lines';
 import { withCounters } from '../tasks/write/counters';
 import { applyChange } from '../tasks/write/draft';
 import { applySplices, replacementOfBlock } from '../tasks/write/splice';

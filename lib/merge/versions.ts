@@ -7,19 +7,19 @@
 //   a       (gone)  b         b          an edit beats a deletion
 //   a       b       c         ?          the caller decides, or it is a clash
 //
-// merge.ts runs the stages:
+// stages.ts runs the stages:
 //
-//   mergeConflict        only for a file that git left conflicted; file.ts does it, by way of:
-//     match.ts           finds each task and project in all three versions, by asking tasks/identity.ts
-//     task.ts            merges one task, and its note (note.ts)
+//   mergeConflict        only for a file that git left conflicted; merge-file.ts does it, by calling:
+//     match.ts           finds each task and project in all three versions, with tasks/identity.ts
+//     merge-task.ts      merges one task, and its note (merge-notes.ts)
 //     file-chunks.ts     cuts the file into chunks (chunks.ts)
 //     merge-chunks.ts    finds each chunk in all three versions (prose.ts), and puts the results in order (order.ts)
 //     disputes.ts        finds the ids that both sides gave out
 //   clean-merge.ts       does the same where git merged active.md by itself, but gave text to the wrong task
 //   repairFiles          always
-//     lost-edits.ts      gives an archived task the edit that a replayed resolution has dropped
+//     lost-edits.ts      gives an archived task the edit that git's rerere has dropped
 //     copies.ts          makes one block of a task that appears twice
-//     renumber.ts        retires the ids that could mean two tasks
+//     renumber.ts        replaces the ids that could mean two tasks
 
 export type Side = 'ours' | 'theirs';
 

@@ -3,7 +3,7 @@
 import { findSecrets } from '../secrets';
 import { clip, Failure, toOneLine } from '../signal';
 import { normalizeId } from './ids';
-import { isEmptyAnswer } from './note';
+import { isEmptyAnswer } from './note-entries';
 import { LONGEST_NAME } from './read/projects';
 import { struckText } from './read/syntax';
 

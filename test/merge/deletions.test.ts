@@ -3,7 +3,7 @@
 
 import { expect, test } from 'vitest';
 import { splitLines } from '../../lib/tasks/lines';
-import { entriesOf } from '../../lib/tasks/note';
+import { entriesOf } from '../../lib/tasks/note-entries';
 import { parseTaskFile } from '../../lib/tasks/read/parse';
 import { block, board } from '../support/history.mjs';
 import { repository } from '../support/project';

@@ -3,7 +3,7 @@
 
 import { expect } from 'vitest';
 import { splitLines } from '../../lib/tasks/lines';
-import { entriesOf } from '../../lib/tasks/note';
+import { entriesOf } from '../../lib/tasks/note-entries';
 import { parseTaskFile } from '../../lib/tasks/read/parse';
 import { block, board } from './history.mjs';
 import { NOW } from './project';

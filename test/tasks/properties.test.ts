@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { mergeConflict, repairFiles } from '../../lib/merge/merge';
+import { mergeConflict, repairFiles } from '../../lib/merge/stages';
 import { Clash } from '../../lib/merge/versions';
 import { Failure } from '../../lib/signal';
 import { decode, encode, encodingOf } from '../../lib/tasks/encoding';
 import { cleanEntry, cleanName, cleanTitle } from '../../lib/tasks/input';
 import { newLines, splitLines } from '../../lib/tasks/lines';
-import { entriesOf, withEntry, withQuestion } from '../../lib/tasks/note';
+import { entriesOf, withEntry, withQuestion } from '../../lib/tasks/note-entries';
 import { currentProject, findTask } from '../../lib/tasks/queue';
 import { isUnfinished } from '../../lib/tasks/read/model';
 import { parseTaskFile } from '../../lib/tasks/read/parse';

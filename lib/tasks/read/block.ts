@@ -8,7 +8,7 @@
 
 import { ID, normalizeId, readCounter } from '../ids';
 import { type Line, positionsBetween } from '../lines';
-import { isWaiting } from '../note';
+import { isWaiting } from '../note-entries';
 import { ADDED_DATE, COMPLETED_DATE, readFormerIds } from './dates';
 import { readHeading, readLabel } from './headings';
 import { infoAt, nextNonBlank } from './markdown';

@@ -3,7 +3,7 @@
 // without it, `add` at 1,000 tasks takes 4.9 times as long as `node -e 0` instead of 2.3.
 
 import { type Line, textAt } from '../lines';
-import { isWaiting } from '../note';
+import { isWaiting } from '../note-entries';
 import type { Block } from './model';
 import { oneLine } from './paragraph';
 

@@ -10,7 +10,7 @@
 // Typed text is clipped at its end, since it starts with what matters. A note is clipped at its start, which is oldest.
 
 import { clip, printable } from '../../signal';
-import { entriesOf, isAnswer, isQuestion } from '../note';
+import { entriesOf, isAnswer, isQuestion } from '../note-entries';
 import type { NestedHeading, Source, Task, TaskFile } from '../read/model';
 import { answerLinesOf, type HeadingText, headingTextsOf, textOf } from './written';
 

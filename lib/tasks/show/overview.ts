@@ -3,7 +3,7 @@
 // scale after another until it fits, and counts what it leaves out.
 
 import { clip, ok } from '../../signal';
-import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note';
+import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note-entries';
 import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../queue';
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
 import { formatDetails, formatLabelledText, formatText } from './details';

@@ -12,7 +12,7 @@
 import { redactLines } from '../../secrets';
 import { ACTIVE_TEMPLATE } from '../../templates';
 import { positionsBetween, textAt } from '../lines';
-import { answersOf } from '../note';
+import { answersOf } from '../note-entries';
 import { extraLines } from '../read/block';
 import { remarkInDates } from '../read/dates';
 import { COMMENT } from '../read/hidden';

@@ -10,9 +10,9 @@ import { fileError } from '../read/markdown';
 import type { Project, Task, TaskFile } from '../read/model';
 import { firstProjectNumber } from '../read/projects';
 import { readCurrentLabel } from '../read/syntax';
-import { type Changes, indentOf, newBlock, rewriteBlock, withValue } from './block';
+import { type Changes, indentOf, newBlock, rewriteBlock, withValue } from './block-lines';
 import { headerPosition, missingCounters, withCounters } from './counters';
-import { withSplices } from './headings';
+import { withSplices } from './keep-headings';
 import { type ExpectedTask, findMisreadTask } from './read-back';
 import { removalOf, replacementOfBlock, type Splice } from './splice';
 

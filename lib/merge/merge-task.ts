@@ -14,10 +14,10 @@ import { describeLine } from '../tasks/read/markdown';
 import { type Block, FIELDS, type Source, type State } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
 import { readBox, readFieldLabel, statusState } from '../tasks/read/syntax';
-import { type Changes, rewriteBlock, traceOfStatus, withValue } from '../tasks/write/block';
+import { type Changes, rewriteBlock, traceOfStatus, withValue } from '../tasks/write/block-lines';
 import { type Chunk, chunkText, cutIntoChunks, joinChunks, type Part } from './chunks';
 import { mergeChunks, type Resolver } from './merge-chunks';
-import { mergeNotes } from './note';
+import { mergeNotes } from './merge-notes';
 import { Clash, chooseVersion, mapThree, type Side, throwClash, type Versions } from './versions';
 
 const PROGRESS: Record<State, number> = { todo: 0, other: 1, cancelled: 2, completed: 3 };

@@ -9,9 +9,9 @@ import { takeSide } from '../tasks/read/markers';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { parseOrEmpty, parseTaskFile, tryParse } from '../tasks/read/parse';
 import { joinCopies } from './copies';
-import { type MergedFile, mergeFile, type Options } from './file';
 import { restoreLostEdits } from './lost-edits';
 import { type History, tasksOf, traceTasks } from './match';
+import { type MergedFile, mergeFile, type Options } from './merge-file';
 import { renumber } from './renumber';
 import { mapThree, type Three } from './versions';
 

@@ -14,16 +14,16 @@ import type { Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import { readCurrentLabel } from '../tasks/read/syntax';
 import { formatTitle } from '../tasks/show/view';
-import { withValue } from '../tasks/write/block';
+import { withValue } from '../tasks/write/block-lines';
 import { withCounters } from '../tasks/write/counters';
-import { keepHeadings, TEXT_COMMENT, withSplices } from '../tasks/write/headings';
+import { keepHeadings, TEXT_COMMENT, withSplices } from '../tasks/write/keep-headings';
 import { replacementOfTask } from '../tasks/write/splice';
 import { type Chunk, chunkText, isHeading, joinChunks } from './chunks';
 import { isDisputed, numberProjects } from './disputes';
 import { cutFile, type Matches } from './file-chunks';
 import { matchProjects, matchTasks } from './match';
 import { mergeChunks, type Resolver } from './merge-chunks';
-import { mergeTask } from './task';
+import { mergeTask } from './merge-task';
 import { Clash, chooseVersion, mapThree, type Three, throwClash, VERSIONS, type Versions } from './versions';
 
 export interface MergedFile {

@@ -3,8 +3,8 @@
 import { joinLines, type Line, textAt, trimmedEnd, withoutLineEnd, withText } from '../lines';
 import { linesOfTask } from '../read/block';
 import type { Task, TaskFile } from '../read/model';
-import { indentOf } from './block';
-import { withSplices } from './headings';
+import { indentOf } from './block-lines';
+import { withSplices } from './keep-headings';
 import type { Splice } from './splice';
 
 /** The log with the tasks at its end, under the day's heading. */

@@ -8,7 +8,7 @@ import { findTask, notFound, type Queue } from '../tasks/queue';
 import type { Task, TaskFile } from '../tasks/read/model';
 import { formatAsTyped, formatTitle } from '../tasks/show/view';
 import type { Draft } from '../tasks/write/draft';
-import { readArchive } from './archive';
+import { readArchive } from './read-archive';
 import { editTaskFile } from './store';
 
 /** Like `findTask`, but where the id is gone, it says what became of it. `withBlock` also shows an archived task. */

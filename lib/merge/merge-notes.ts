@@ -5,7 +5,7 @@
 //   result    tried A | ASK(decide): Red? | ANSWER: yes | tried B
 
 import { comparisonKey } from '../tasks/compare';
-import { failedRounds, formatItems, type Item, isOpen, itemsOf, withRounds } from '../tasks/note';
+import { failedRounds, formatItems, type Item, isOpen, itemsOf, withRounds } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
 import { mapThree, type Three } from './versions';
 
