@@ -11,7 +11,7 @@ import { allInOrder, GitError } from '../system/git';
 import { ACTIVE, findWorkTree, INTENT, rejectWrongCase } from '../system/root';
 import { DEFAULT_HOURS } from '../system/settings';
 import type { Workspace } from '../system/workspace';
-import { History } from './history';
+import { FileHistory } from './history';
 
 interface Age {
   file: string;
@@ -56,7 +56,7 @@ async function measureAges(workspace: Workspace, watched: string[], intent?: str
   const others = watched.filter((file) => file !== intent && isReadable(resolve(root, file)));
   const files = intent ? [intent, ...others] : others;
   const paths = files.map((file) => realPath(resolve(root, file)));
-  const history = files.length > 0 && findWorkTree(root) ? new History(workspace, paths) : undefined;
+  const history = files.length > 0 && findWorkTree(root) ? new FileHistory(workspace, paths) : undefined;
 
   const ages = files.map(async (file, i): Promise<Age[]> => {
     const path = paths[i] as string;

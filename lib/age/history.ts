@@ -42,7 +42,7 @@ export function unignoredPaths({ root, settings }: Workspace): string[] {
   return excluding(pathsUnder(realPath(root), settings.ignore));
 }
 
-export class History {
+export class FileHistory {
   private readonly commits: Commits;
   private readonly root: string;
   private readonly top: string;
@@ -61,11 +61,11 @@ export class History {
     this.top = findWorkTree(this.root) ?? this.root;
     this.ignored = pathsUnder(this.root, settings.ignore);
     this.records = pathsUnder(this.root, [...new Set([...settings.watch.keys(), ACTIVE, ARCHIVE])]);
-    this.recent = this.straightRun();
+    this.recent = this.readLinearHistory();
   }
 
   /** The latest commits, as far back as they form one line with no merge. */
-  private async straightRun(): Promise<Commit[]> {
+  private async readLinearHistory(): Promise<Commit[]> {
     // `--sparse` keeps the commits that touch only ignored paths, so that the chain of parents has no gap.
     const options = [`-${RECENT}`, '--sparse', '--full-history', 'HEAD'];
     const log = await this.commits.log(this.root, ...options, ...excluding(this.ignored));
@@ -89,7 +89,8 @@ export class History {
     const recentChange = top === this.top ? recent.find((one) => changesFile(one, path)) : undefined;
     // HEAD is asked first. To search the history for a file that was never committed, git would walk all of it.
     const blob = recentChange ? recentChange.changes.get(path)?.at(-1) : await this.commits.blobInHead(top, path);
-    const isCommitted = blob === hashes.split('\n')[group.indexOf(file)] || (await this.isVerbatim(top, file, blob));
+    const isCommitted =
+      blob === hashes.split('\n')[group.indexOf(file)] || (await this.isStoredWithCrlf(top, file, blob));
     const last = isCommitted && (recentChange ?? (await this.lastCommit(top, path)));
     if (!last) return undefined;
     const commit = await this.newestChange(top, path, last);
@@ -117,7 +118,7 @@ export class History {
   }
 
   /** A file committed with CRLF is unchanged, although today's `autocrlf` would store it differently. */
-  private async isVerbatim(top: string, file: string, blob: string | undefined): Promise<boolean> {
+  private async isStoredWithCrlf(top: string, file: string, blob: string | undefined): Promise<boolean> {
     if (!blob || !readFileSync(file).includes('\r')) return false;
     return (await this.commits.ask(top, 'hash-object', '--no-filters', '--', file)).trim() === blob;
   }

@@ -65,7 +65,10 @@ export async function run(): Promise<Signal> {
   await runUserChecks(root, settings, found);
   for (const host of HOSTS.keys()) await found.must(() => checkHooks(root, host, found));
 
-  const warnings = [...found.warnings, ...(await findGaps(defaults, settings)).map((text) => `Warning: ${text}.`)];
+  const warnings = [
+    ...found.warnings,
+    ...(await findSetupWarnings(defaults, settings)).map((text) => `Warning: ${text}.`),
+  ];
   if (found.failures === 0) return ok('CHECK', [...warnings, 'Work can start.']);
   throw new Failure('CHECK', ...found.lines, ...warnings, 'Fix the failures from the top, then run `check` again.');
 }
@@ -114,7 +117,7 @@ function checkHooks(root: string, host: string, found: Findings): void {
 }
 
 /** What work can do without. */
-async function findGaps({ root, git }: Workspace, { watch }: Settings): Promise<string[]> {
+async function findSetupWarnings({ root, git }: Workspace, { watch }: Settings): Promise<string[]> {
   const noGit = findWorkTree(root)
     ? await runGit(git, root, 'rev-parse', '--git-dir').then(
         () => [],

@@ -91,7 +91,7 @@ function findFinishedSince(file: TaskFile, since: number): Finished[] {
 }
 
 function formatDone({ task, source }: Finished): string[] {
-  return [...formatHead(task), ...formatWritten(source, task)];
+  return [...formatBullet(task), ...formatWritten(source, task)];
 }
 
 /** Tasks with an id come first. A ticked box with none was never in the queue. */
@@ -117,7 +117,7 @@ function formatPart(heading: string, lines: string[]): string[] {
   return lines.length > 0 ? [`${heading}:`, ...lines] : [`${heading}: nothing.`];
 }
 
-function formatHead(task: Task): string[] {
+function formatBullet(task: Task): string[] {
   return [`- ${formatTitle(task)}${formatPlace(task)}`, ...formatRemark(task)];
 }
 
@@ -131,7 +131,7 @@ function formatQuestions(file: TaskFile, wanted: QuestionKind): string[] {
     const asked = openQuestions(task.note).filter(({ kind }) => kind === wanted);
     if (asked.length === 0) return [];
     return [
-      ...formatHead(task),
+      ...formatBullet(task),
       ...formatWritten(file, task),
       ...(textOf(file, task).length > 0 ? [ONLY_ANSWER_COUNTS] : []),
       ...asked.map((question) => `  ASK(${question.kind}): ${question.text}`),

@@ -4,8 +4,8 @@ import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../f
 import { readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
-import { type History, tasksOf } from '../merge/match';
-import type { MergedFile, Options } from '../merge/merge-file';
+import { type MergeHistory, tasksOf } from '../merge/match';
+import type { MergedFile, MergeOptions } from '../merge/merge-file';
 import { mergeConflict, repairFiles } from '../merge/stages';
 import { Clash, mapThree } from '../merge/versions';
 import { clip, Failure, ok, type Signal } from '../signal';
@@ -68,7 +68,7 @@ function resolveFile(
   name: string,
   lines: Line[],
   conflict: Conflict | undefined,
-  options: Options,
+  options: MergeOptions,
 ): Partial<MergedFile> {
   if (!conflict) return {};
   if (!conflict.isResolved) return orConflict(name, lines, () => mergeConflict(conflict.versions, name, options));
@@ -81,8 +81,8 @@ function resolveFile(
 async function redoCleanMerge(
   { git }: Workspace,
   lines: Line[],
-  history: History | undefined,
-  options: Options,
+  history: MergeHistory | undefined,
+  options: MergeOptions,
 ): Promise<Partial<MergedFile>> {
   if (!history) return {};
   const versions = mapThree(history, ({ active }) => active.lines);

@@ -44,7 +44,7 @@ export function formatGoal(root: string): string[] {
 
 /** Of several headings that name the goal, the outermost counts. `### Goal` may be under `## Earlier plans`. */
 function findGoalSection(lines: string[]): string[] {
-  const headings = findHeadings(lines);
+  const headings = readHeadingsOf(lines);
   const [goal] = headings.filter(({ name }) => GOAL_HEADING.test(name)).sort((a, b) => a.level - b.level);
   if (!goal) return [];
   const inHeading = GOAL_HEADING.exec(goal.name)?.[1] ?? '';
@@ -54,7 +54,7 @@ function findGoalSection(lines: string[]): string[] {
 }
 
 /** None where an unclosed fence or a conflict leaves them in doubt. */
-function findHeadings(lines: string[]): Heading[] {
+function readHeadingsOf(lines: string[]): Heading[] {
   try {
     const infos = describeLines(
       lines.map((text) => ({ text })),

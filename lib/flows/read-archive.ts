@@ -6,7 +6,7 @@ import { readIfPresent } from '../system/files';
 import { ARCHIVE } from '../system/root';
 import type { Workspace } from '../system/workspace';
 import { decode, encodingOf } from '../tasks/encoding';
-import { mayBearOn } from '../tasks/identity';
+import { mentionsAnyId } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import { findConflictMarker, takeSide } from '../tasks/read/markers';
 import { type Archive, NO_ARCHIVE } from '../tasks/read/model';
@@ -30,7 +30,7 @@ export function readArchive({ root }: Workspace, ids?: () => string[]): Archive 
 function isWorthParsing(bytes: Buffer, ids: string[]): boolean {
   if (encodingOf(bytes).startsWith('utf16')) return true;
   const text = bytes.toString('latin1');
-  return text.includes('<<<<<<<') || mayBearOn(text, ids);
+  return text.includes('<<<<<<<') || mentionsAnyId(text, ids);
 }
 
 /** Where git has left it conflicted, what either side archived is finished. */

@@ -12,7 +12,7 @@ import { templateNotice } from './intent';
 import { editTaskFile, readTaskFile } from './store';
 
 /** A reader does not queue behind writers. After this many milliseconds it shows the tasks without their ids. */
-const LIST_PATIENCE = 250;
+const LIST_LOCK_TIMEOUT = 250;
 
 /** Reads the file to show it. Hand-typed tasks get their ids if those can be saved at once, and a notice says so. */
 export async function readAndAssignIds(
@@ -21,7 +21,7 @@ export async function readAndAssignIds(
   const queue = toQueue(await readTaskFile(workspace), workspace.projectOverride);
   if (!queue.file.tasks.some(needsId)) return { queue, notices: [], written: false };
   try {
-    const edit = await editTaskFile(workspace, (draft) => draft.onDisk.tasks.filter(needsId).length, LIST_PATIENCE);
+    const edit = await editTaskFile(workspace, (draft) => draft.onDisk.tasks.filter(needsId).length, LIST_LOCK_TIMEOUT);
     return { queue: edit.queue, notices: edit.written ? [formatIdsGiven(edit.result)] : [], written: edit.written };
   } catch (error) {
     if (!isExpected(error)) throw error;

@@ -2,7 +2,7 @@
 // from it may be in the other one.
 
 import { join } from 'node:path';
-import type { History } from '../merge/match';
+import type { MergeHistory } from '../merge/match';
 import { readVersion } from '../merge/stages';
 import { ACTIVE, ARCHIVE } from '../system/root';
 import { TrackedFile } from '../system/unmerged';
@@ -45,7 +45,7 @@ export async function readHistory(
   workspace: Workspace,
   conflicts: BothFiles<Conflict | undefined>,
   onDisk: BothFiles<Line[]>,
-): Promise<History | undefined> {
+): Promise<MergeHistory | undefined> {
   const commits = await findMerge(workspace, conflicts);
   if (!commits && !conflicts.active && !conflicts.archive) return undefined;
   const committed = commits && {
@@ -53,7 +53,7 @@ export async function readHistory(
     ours: await readCommit(workspace, commits.ours),
     theirs: await readCommit(workspace, commits.theirs),
   };
-  const readSide = (version: keyof History) => {
+  const readSide = (version: keyof MergeHistory) => {
     const [active, archive] = [conflicts.active, conflicts.archive].map(
       (one) => one && readVersion(one.versions[version]),
     );

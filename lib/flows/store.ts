@@ -46,13 +46,13 @@ function readActive(path: string): Content {
  * Some editors, and git, truncate a file or move it away before they write it. So a file that is empty, or missing
  * although it was there before or is committed, gets a second to fill.
  */
-function patientReader(workspace: Workspace): (path: string) => Promise<Content> {
+function readerThatAwaitsSaves(workspace: Workspace): (path: string) => Promise<Content> {
   let existed = false;
   return async (path) => {
     let bytes = readActive(path);
     existed ||= bytes !== undefined || (await headHasTasks(workspace));
     if (bytes?.length || !existed) return bytes;
-    for (let giveUp = elapsed() + 1000, settled = false; !settled && elapsed() < giveUp; ) {
+    for (let deadline = elapsed() + 1000, settled = false; !settled && elapsed() < deadline; ) {
       sleep(50);
       const earlier = bytes;
       bytes = readActive(path);
@@ -107,7 +107,7 @@ export async function parseToEdit(workspace: Workspace, lines: Line[]): Promise<
 }
 
 export async function readTaskFile(workspace: Workspace, { wholeArchive = false } = {}): Promise<TaskFile> {
-  const bytes = await patientReader(workspace)(join(workspace.root, ACTIVE));
+  const bytes = await readerThatAwaitsSaves(workspace)(join(workspace.root, ACTIVE));
   return parseActive(workspace, await decodeOrStart(workspace, bytes), wholeArchive);
 }
 
@@ -124,18 +124,18 @@ function withinLimit(bytes: Content): Content {
 /**
  * Applies one change to active.md under the lock. `change` also gets the current project, if the file has one.
  * It runs again if an editor saves meanwhile, so it must touch nothing but its draft.
- * `patience` is how many milliseconds to wait for other writers.
+ * `timeout` is how many milliseconds to wait for other writers.
  */
 export async function editTaskFile<T>(
   workspace: Workspace,
   change: (draft: Draft, project: Project | undefined) => T,
-  patience?: number,
+  timeout?: number,
 ): Promise<{ result: T; written: boolean; queue: Queue }> {
   const { applyChange } = await import('../tasks/write/draft.js');
   const { rewrite, clearDeadLock } = await import('../system/rewrite.js');
   const { root, now, projectOverride } = workspace;
   clearDeadLock(join(root, ARCHIVE));
-  const active = { path: join(root, ACTIVE), read: patientReader(workspace) };
+  const active = { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) };
   const changeBytes = async ([bytes]: Content[]) => {
     const onDisk = await parseToEdit(workspace, await decodeOrStart(workspace, bytes));
     const { file, isChanged, result } = applyChange(onDisk, formatTime(now), (draft) =>
@@ -145,7 +145,7 @@ export async function editTaskFile<T>(
     const queue = { ...toQueue(file, projectOverride), gaveIds: onDisk.tasks.some(needsId) };
     return { contents, result: { result, written: isChanged, queue } };
   };
-  return rewrite([active], changeBytes, patience);
+  return rewrite([active], changeBytes, timeout);
 }
 
 /** For a command that shows no warnings otherwise. Tasks that have just got their ids may be only part of a pasted plan. */
@@ -160,7 +160,7 @@ export async function editBothFiles<T>(
 ): Promise<T> {
   const { rewrite } = await import('../system/rewrite.js');
   const { root } = workspace;
-  const files = [{ path: join(root, ARCHIVE) }, { path: join(root, ACTIVE), read: patientReader(workspace) }];
+  const files = [{ path: join(root, ARCHIVE) }, { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) }];
   return rewrite(files, async ([archiveBytes, activeBytes]) => {
     const active = await decodeOrStart(workspace, activeBytes);
     const archive = archiveBytes ? decode(archiveBytes, ARCHIVE) : [];

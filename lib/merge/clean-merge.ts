@@ -7,20 +7,24 @@
 //                                       - P1-A1: Old       - P1-A1: Old
 
 import { Failure } from '../signal';
-import { pairTasks } from '../tasks/identity';
+import { pairAcrossBranches } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import type { Task, TaskFile } from '../tasks/read/model';
 import { textOf } from '../tasks/show/written';
-import type { MergedFile, Options } from './merge-file';
+import type { MergedFile, MergeOptions } from './merge-file';
 import { mergeConflict } from './stages';
 import { Clash, type Three } from './versions';
 
 /** The versions merged task by task, if some task then has other text than it has in git's result. */
-export function remergeIfTextMoved(byGit: TaskFile, versions: Three<Line[]>, options: Options): MergedFile | undefined {
+export function remergeIfTextMoved(
+  byGit: TaskFile,
+  versions: Three<Line[]>,
+  options: MergeOptions,
+): MergedFile | undefined {
   try {
     const merged = mergeConflict(versions, 'active.md', options);
     const linesOf = (file: TaskFile, task: Task) => textOf(file, task).sort().join('\n');
-    const pairs = [...pairTasks(byGit.tasks, merged.file.tasks)];
+    const pairs = [...pairAcrossBranches(byGit.tasks, merged.file.tasks)];
     if (pairs.every(([before, after]) => linesOf(byGit, before) === linesOf(merged.file, after))) return undefined;
     return {
       ...merged,

@@ -16,16 +16,19 @@ import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks
 import { parseTaskFile } from '../tasks/read/parse';
 import { withSplices } from '../tasks/write/keep-headings';
 import { removalOf, replacementOfTask, type Splice } from '../tasks/write/splice';
-import { type History, tasksOf, traceTasks } from './match';
+import { findOrigins, type MergeHistory, tasksOf } from './match';
 import { mergeTask } from './merge-task';
 import type { Versions } from './versions';
 
 /** A file in which nothing changes comes back as the same object. */
-export function joinCopies(files: BothFiles<TaskFile>, history?: History): BothFiles<TaskFile> & { report: string[] } {
+export function joinCopies(
+  files: BothFiles<TaskFile>,
+  history?: MergeHistory,
+): BothFiles<TaskFile> & { report: string[] } {
   const { active, archive } = files;
   const splices = new Map([active, archive].map((file) => [file, [] as Splice[]]));
   const report: string[] = [];
-  const origins = traceTasks(files, history);
+  const origins = findOrigins(files, history);
   const copiesOf = new Map(findCopies(archive.tasks, active.tasks).flatMap((all) => all.map((task) => [task, all])));
 
   // A block that was reworded is no copy by its looks, but the history shows where it came from.

@@ -9,16 +9,16 @@ import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
 import { withSplices } from '../tasks/write/keep-headings';
 import { replacementOfTask, type Splice } from '../tasks/write/splice';
 import { baseLines } from './copies';
-import { type History, traceTasks } from './match';
+import { findOrigins, type MergeHistory } from './match';
 import { contentOf, mergeTask } from './merge-task';
 import { Clash, type Versions } from './versions';
 
 export function restoreLostEdits(
   files: BothFiles<TaskFile>,
-  history: History | undefined,
+  history: MergeHistory | undefined,
 ): BothFiles<TaskFile> & { report: string[] } {
   const { active, archive } = files;
-  const origins = traceTasks(files, history);
+  const origins = findOrigins(files, history);
   const stillActive = new Set(active.tasks.flatMap(idsOf));
   const splices: Splice[] = [];
   const report: string[] = [];
@@ -34,8 +34,8 @@ export function restoreLostEdits(
   return { active, archive: splices.length > 0 ? withSplices(archive, splices) : archive, report };
 }
 
-function withEditOfOtherSide(archived: Line[], origin: Versions<Task>, history: History): Line[] {
-  const isActiveIn = (version: keyof History) => history[version].active.tasks.includes(origin[version] as Task);
+function withEditOfOtherSide(archived: Line[], origin: Versions<Task>, history: MergeHistory): Line[] {
+  const isActiveIn = (version: keyof MergeHistory) => history[version].active.tasks.includes(origin[version] as Task);
   // It was in active.md at first, and still is on just one side.
   if (!isActiveIn('base') || isActiveIn('ours') === isActiveIn('theirs')) return archived;
   const side = isActiveIn('ours') ? 'ours' : 'theirs';

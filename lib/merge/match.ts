@@ -6,13 +6,13 @@
 //                         P1-A3 Mow, 11:00        P1-A3 Saw, 11:00       two tasks
 
 import { comparisonKey } from '../tasks/compare';
-import { followTasks, pairTasks } from '../tasks/identity';
-import { pairUp, type Rule } from '../tasks/pairing';
+import { findInLaterVersion, pairAcrossBranches } from '../tasks/identity';
+import { pairByRules, type Rule } from '../tasks/pairing';
 import type { BothFiles, Project, Task, TaskFile } from '../tasks/read/model';
 import { mapThree, type Three, type Versions } from './versions';
 
 /** Both files in each version. A task that a side has archived is still there, and is not taken for deleted. */
-export type History = Three<BothFiles<TaskFile>>;
+export type MergeHistory = Three<BothFiles<TaskFile>>;
 
 /** archive.md comes first: where a version has a task in both files, the one in active.md is only a copy. */
 export function tasksOf({ active, archive }: BothFiles<TaskFile>): Task[] {
@@ -20,7 +20,7 @@ export function tasksOf({ active, archive }: BothFiles<TaskFile>): Task[] {
 }
 
 /** Every value of the three lists with its versions. `pairAdded` finds what both sides added. */
-export function matchVersions<T>(
+export function groupVersions<T>(
   { base, ours, theirs }: Three<T[]>,
   followFromBase: (base: T[], side: T[]) => Map<T, T>,
   pairAdded: (ours: T[], theirs: T[]) => Map<T, T>,
@@ -38,25 +38,25 @@ export function matchVersions<T>(
   return matches;
 }
 
-export function matchTasks(tasks: Three<Task[]>): Map<Task, Versions<Task>> {
-  return matchVersions(tasks, followTasks, pairTasks);
+export function groupTaskVersions(tasks: Three<Task[]>): Map<Task, Versions<Task>> {
+  return groupVersions(tasks, findInLaterVersion, pairAcrossBranches);
 }
 
 /** Each task of the merged files with the versions that it came from. */
-export function traceTasks(files: BothFiles<TaskFile>, history: History | undefined): Map<Task, Versions<Task>> {
+export function findOrigins(files: BothFiles<TaskFile>, history: MergeHistory | undefined): Map<Task, Versions<Task>> {
   if (!history) return new Map();
   const tasks = mapThree(history, tasksOf);
-  const matches = matchTasks(tasks);
-  const pairs = [tasks.ours, tasks.theirs].flatMap((side) => [...pairTasks(side, tasksOf(files))]);
+  const matches = groupTaskVersions(tasks);
+  const pairs = [tasks.ours, tasks.theirs].flatMap((side) => [...pairAcrossBranches(side, tasksOf(files))]);
   return new Map(pairs.map(([version, task]) => [task, matches.get(version) as Versions<Task>]));
 }
 
 /** By name. Since the base, a project may also have been renamed and kept its number. */
-export function matchProjects(projects: Three<Project[]>): Map<Project, Versions<Project>> {
+export function groupProjectVersions(projects: Three<Project[]>): Map<Project, Versions<Project>> {
   const byName: Rule<Project> = [({ name }) => comparisonKey(name)];
-  return matchVersions(
+  return groupVersions(
     projects,
-    (base, side) => pairUp(base, side, [byName, [({ number }) => `${number}`]]),
-    (ours, theirs) => pairUp(ours, theirs, [byName]),
+    (base, side) => pairByRules(base, side, [byName, [({ number }) => `${number}`]]),
+    (ours, theirs) => pairByRules(ours, theirs, [byName]),
   );
 }

@@ -4,7 +4,7 @@ import { type Line, withoutLineEnd } from '../tasks/lines';
 import { groupBy } from '../tasks/pairing';
 import type { Chunk } from './chunks';
 import { orderChunks, type VersionsOf } from './order';
-import { matchChunks } from './prose';
+import { groupChunkVersions } from './prose';
 import { chooseVersion, type Three, type Versions } from './versions';
 
 /** Gives a chunk's merged lines, or undefined to drop it. `chunk` is ours, or else theirs. */
@@ -12,7 +12,7 @@ export type Resolver = (chunk: Chunk, versions: Versions<Chunk>) => Line[] | und
 
 /** `bothReordered` has the projects in which each side moved tasks in its own way. */
 export function mergeChunks(three: Three<Chunk[]>, resolve: Resolver) {
-  const matches = matchChunks(three);
+  const matches = groupChunkVersions(three);
   const versionsOf: VersionsOf = (chunk) => matches.get(chunk) as Versions<Chunk>;
   const merged = new Map<Versions<Chunk>, Chunk>();
   for (const versions of new Set([...three.ours, ...three.theirs].map(versionsOf))) {

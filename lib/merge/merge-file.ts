@@ -21,7 +21,7 @@ import { replacementOfTask } from '../tasks/write/splice';
 import { type Chunk, chunkText, isHeading, joinChunks } from './chunks';
 import { isDisputed, numberProjects } from './disputes';
 import { cutFile, type Matches } from './file-chunks';
-import { matchProjects, matchTasks } from './match';
+import { groupProjectVersions, groupTaskVersions } from './match';
 import { mergeChunks, type Resolver } from './merge-chunks';
 import { mergeTask } from './merge-task';
 import { Clash, chooseVersion, mapThree, type Three, throwClash, VERSIONS, type Versions } from './versions';
@@ -34,7 +34,7 @@ export interface MergedFile {
   report: string[];
 }
 
-export interface Options {
+export interface MergeOptions {
   /** Numbers that are taken elsewhere. */
   reserved?: IdAllocator;
   /** The tasks of archive.md in each version. */
@@ -48,13 +48,13 @@ interface MergedTask {
   project: Versions<Project>;
 }
 
-export function mergeFile(given: Three<TaskFile>, options: Options = {}): MergedFile {
+export function mergeFile(given: Three<TaskFile>, options: MergeOptions = {}): MergedFile {
   const files = mapThree(given, withFileLinesBelowText);
   const { reserved, archived = { base: [], ours: [], theirs: [] }, keepBoth = false } = options;
   const ids = new IdAllocator();
   for (const taken of [given.base.ids, given.ours.ids, given.theirs.ids, reserved]) if (taken) ids.reserveAll(taken);
   const { tasks, inArchive } = matchOwnTasks(files, archived);
-  const projects = matchProjects(mapThree(files, (file) => file.projects));
+  const projects = groupProjectVersions(mapThree(files, (file) => file.projects));
   const { numbers, report } = numberProjects(files, new Set(projects.values()), keepBoth ? undefined : ids);
   const serials = new Map([...projects.values(), ...tasks.values()].map((versions, i) => [versions, i]));
   const matches: Matches = { tasks, projects, numbers, serials };
@@ -98,7 +98,7 @@ function withFileLinesBelowText(file: TaskFile): TaskFile {
 
 /** Matches over both files, and then leaves out the archived versions. `inArchive` has the tasks that had one. */
 function matchOwnTasks(files: Three<TaskFile>, archived: Three<Task[]>) {
-  const tasks = matchTasks(mapThree(files, (file, version) => [...archived[version], ...file.tasks]));
+  const tasks = groupTaskVersions(mapThree(files, (file, version) => [...archived[version], ...file.tasks]));
   const inArchive = new Set<Versions<Task>>();
   for (const version of VERSIONS) {
     for (const task of archived[version]) {

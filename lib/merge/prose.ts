@@ -6,19 +6,19 @@
 //   Ask Sam.       Ask Sam.       Ask Kim.       Ask Kim.         place are one line, edited
 //                  Tidy up.       Tidy up.       Tidy up.         the same new line in the same place is one line
 
-import { groupBy, pairUp } from '../tasks/pairing';
+import { groupBy, pairByRules } from '../tasks/pairing';
 import { type Chunk, chunkText, isHeading } from './chunks';
-import { matchVersions } from './match';
+import { groupVersions } from './match';
 import type { Three, Versions } from './versions';
 
 /** Past this many comparisons, lines are paired by their text alone. */
 const LARGEST_TABLE = 4_000_000;
 
 const proseOf = (chunks: Chunk[]) => chunks.filter((chunk) => chunk.key === undefined);
-const pairByKey = (first: Chunk[], second: Chunk[]) => pairUp(first, second, [[(chunk) => chunk.key]]);
+const pairByKey = (first: Chunk[], second: Chunk[]) => pairByRules(first, second, [[(chunk) => chunk.key]]);
 
 /** Each chunk of the three lists with its versions. */
-export function matchChunks(three: Three<Chunk[]>): Map<Chunk, Versions<Chunk>> {
+export function groupChunkVersions(three: Three<Chunk[]>): Map<Chunk, Versions<Chunk>> {
   const followed = new Map([three.ours, three.theirs].map((side) => [side, followChunks(three.base, side)]));
   const follow = (_: Chunk[], side: Chunk[]) => followed.get(side) as Map<Chunk, Chunk>;
 
@@ -31,7 +31,7 @@ export function matchChunks(three: Three<Chunk[]>): Map<Chunk, Versions<Chunk>> 
   }
   const places = findPlaces(three.ours, three.theirs, landmarks);
   const headingNames = new Map([...nameHeadings(three.ours), ...nameHeadings(three.theirs)]);
-  return matchVersions(three, follow, (ours, theirs) => pairAddedChunks(ours, theirs, places, headingNames));
+  return groupVersions(three, follow, (ours, theirs) => pairAddedChunks(ours, theirs, places, headingNames));
 }
 
 /** Each chunk of the base with what it has become on one side. */
@@ -41,7 +41,7 @@ function followChunks(base: Chunk[], side: Chunk[]): Map<Chunk, Chunk> {
   // A step that was only ticked finds its own line first, even where the one above it was deleted.
   const asStep = (chunk: Chunk) => places.has(chunk) && `${places.get(chunk)} ${chunkText(chunk).replace(/\[.\]/, '')}`;
   const byPlace = (chunk: Chunk) => places.has(chunk) && `${places.get(chunk)} ${chunk.kind}`;
-  const edited = pairUp(proseOf(base), proseOf(side), [[asStep], [byPlace]]);
+  const edited = pairByRules(proseOf(base), proseOf(side), [[asStep], [byPlace]]);
   return new Map([...unchanged, ...edited]);
 }
 
@@ -63,7 +63,7 @@ function pairAddedChunks(
       for (const chunk of fence) fenceOf.set(chunk, fenceNumbers.get(text));
     }
   }
-  return pairUp(ours, theirs, [[(one) => one.key ?? `${placeOf(one)} ${fenceOf.get(one)} ${chunkText(one)}`]]);
+  return pairByRules(ours, theirs, [[(one) => one.key ?? `${placeOf(one)} ${fenceOf.get(one)} ${chunkText(one)}`]]);
 }
 
 /** What tells a heading from others. All breaks look alike, so a break goes by its first task. */
@@ -101,7 +101,7 @@ function kindAndText(chunk: Chunk): string {
 
 /** The longest common subsequence, by the usual table: `best(i, j)` is its length for the lines from i and from j on. */
 function longestCommonLines(first: Chunk[], second: Chunk[]): Map<Chunk, Chunk> {
-  if (first.length * second.length > LARGEST_TABLE) return pairUp(first, second, [[kindAndText]]);
+  if (first.length * second.length > LARGEST_TABLE) return pairByRules(first, second, [[kindAndText]]);
   const a = first.map(kindAndText);
   const b = second.map(kindAndText);
   const table = new Uint16Array((a.length + 1) * (b.length + 1));

@@ -6,7 +6,7 @@
 //
 // An archived task keeps its id against an open one: no command can change it, and commit messages may name it.
 
-import { findPasted, findSameIds, followTasks } from '../tasks/identity';
+import { findInLaterVersion, findPasted, findSameIds } from '../tasks/identity';
 import { splitId } from '../tasks/ids';
 import type { Line } from '../tasks/lines';
 import { needsId } from '../tasks/queue';
@@ -30,7 +30,7 @@ export function renumber(
 ): BothFiles<Line[]> & { report: string[] } {
   const { active, archive } = files;
   const tasks = tasksOf(files);
-  const followed = followTasks(remembered, tasks);
+  const followed = findInLaterVersion(remembered, tasks);
   const rememberedAs = new Map([...followed].map(([old, task]) => [task, old.id]));
   // A task with no date cannot be followed through a rewording, so its absence proves nothing.
   const hasLostItsId = (old: Task) => (followed.has(old) ? followed.get(old)?.id !== old.id : old.added);

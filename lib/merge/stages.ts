@@ -3,19 +3,19 @@
 //   a conflicted file's three versions  →  mergeConflict  →  one file, with its disputed ids  ┐
 //   a file that git merged by itself, or that nobody merged  ─────────────────────────────────┴→  repairFiles
 
-import { findLookalikes, type Origin } from '../tasks/identity';
+import { type ArrivedFrom, findLookalikes } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import { takeSide } from '../tasks/read/markers';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { parseOrEmpty, parseTaskFile, tryParse } from '../tasks/read/parse';
 import { joinCopies } from './copies';
 import { restoreLostEdits } from './lost-edits';
-import { type History, tasksOf, traceTasks } from './match';
-import { type MergedFile, mergeFile, type Options } from './merge-file';
+import { findOrigins, type MergeHistory, tasksOf } from './match';
+import { type MergedFile, type MergeOptions, mergeFile } from './merge-file';
 import { renumber } from './renumber';
 import { mapThree, type Three } from './versions';
 
-export function mergeConflict({ base, ours, theirs }: Three<Line[]>, name: string, options: Options): MergedFile {
+export function mergeConflict({ base, ours, theirs }: Three<Line[]>, name: string, options: MergeOptions): MergedFile {
   const files = {
     base: readVersion(base),
     ours: parseTaskFile(ours, `Our ${name}`),
@@ -43,7 +43,7 @@ export function readVersion(lines: Line[]): TaskFile {
 }
 
 export interface Repair {
-  history: History | undefined;
+  history: MergeHistory | undefined;
   disputedIds: string[];
   remembered: Task[];
   now: string;
@@ -64,17 +64,17 @@ export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFil
 }
 
 /** Only tasks that meet for the first time are named: one side added them, or they have just got their ids. */
-function describeLookalikes(before: BothFiles<TaskFile>, after: BothFiles<TaskFile>, history?: History): string[] {
+function describeLookalikes(before: BothFiles<TaskFile>, after: BothFiles<TaskFile>, history?: MergeHistory): string[] {
   const oldIds = new Set(tasksOf(before).map(({ id }) => id));
-  const origins = traceTasks(after, history);
-  const sourceOf = (task: Task): Origin => {
+  const origins = findOrigins(after, history);
+  const arrivedFrom = (task: Task): ArrivedFrom => {
     const { base, ours, theirs } = origins.get(task) ?? {};
     if (!base && ours && !theirs) return 'ours';
     if (!base && theirs && !ours) return 'theirs';
     return oldIds.has(task.id) ? undefined : task;
   };
   const name = ({ id, title }: Task) => `${id ?? 'the task'} ("${title}")`;
-  return findLookalikes(tasksOf(after), sourceOf).map(([open, other]) => {
+  return findLookalikes(tasksOf(after), arrivedFrom).map(([open, other]) => {
     const verb = open.title === other.title ? 'repeats' : 'rewords';
     return `If ${name(open)} only ${verb} ${isUnfinished(other) ? '' : 'the finished '}${name(other)}, cancel it.`;
   });

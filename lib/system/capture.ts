@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const KEPT_BYTES = 1024 * 1024;
-const LARGEST = 4 * 1024 * 1024;
+const LARGEST_FILE = 4 * 1024 * 1024;
 
 export interface Capture {
   /** For both of the child's streams, which keeps their lines in order. */
@@ -32,7 +32,7 @@ export function startCapture(): Capture {
   // After a gap the first word is dropped: it could be a key that has lost the prefix by which it is known.
   const afterGap = (bytes: Buffer) => bytes.toString().replace(/^\S*/, '…');
   const timer = setInterval(() => {
-    if (fstatSync(own).size <= LARGEST) return;
+    if (fstatSync(own).size <= LARGEST_FILE) return;
     const { bytes } = readEnd();
     ftruncateSync(own);
     earlier = afterGap(bytes);

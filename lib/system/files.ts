@@ -21,13 +21,13 @@ export function ignoreSystemError<T>(action: () => T, ...codes: string[]): T | u
 
 /** Windows refuses a file that an editor, a sync client or a virus scanner has open. That is mostly over in a moment. */
 export function retryWhileHeldOpen<T>(path: string, action: () => T, moreCodes: string[] = []): T {
-  for (const giveUp = elapsed() + 1500; ; sleep(20)) {
+  for (const deadline = elapsed() + 1500; ; sleep(20)) {
     try {
       return action();
     } catch (error) {
       const code = systemCode(error) ?? '';
       if (code !== 'EBUSY' && !moreCodes.includes(code)) throw error;
-      if (elapsed() < giveUp) continue;
+      if (elapsed() < deadline) continue;
       throw new Failure(
         `IO:${code}`,
         `Another program holds ${basename(path)} open.`,

@@ -16,10 +16,10 @@ import { ignoreSystemError } from './files';
 import { isAlive, readProcessStatus } from './processes';
 
 /** A writer in another container or on another machine cannot be asked after. It counts as dead after this long. */
-const STRANGER_PATIENCE = 2_000;
+const FOREIGN_CLAIM_TIMEOUT = 2_000;
 
 /** How long a dead writer's claim may resist being deleted. */
-const CLEARING_PATIENCE = 5_000;
+const CLEARING_TIMEOUT = 5_000;
 
 /** How often a refused claim is tried again, before the refusal is taken to be a real lack of permission. */
 const ATTEMPTS = 50;
@@ -41,7 +41,7 @@ export function lockFolder(file: string): string {
   return join(dirname(file), `.${basename(file)}.lock`);
 }
 
-export function acquireLock(file: string, patience: number): Lock {
+export function acquireLock(file: string, timeout: number): Lock {
   const folder = lockFolder(file);
   const space = pidSpace();
   const self = readProcessStatus('self');
@@ -55,9 +55,9 @@ export function acquireLock(file: string, patience: number): Lock {
     const [pid = '', itsStart = '', itsSpace] = claim.split('-');
     if (!firstSeen.has(claim)) firstSeen.set(claim, elapsed());
     const waited = elapsed() - (firstSeen.get(claim) ?? 0);
-    const isDead = itsSpace === space ? !isAlive(Number(pid), itsStart) : waited >= STRANGER_PATIENCE;
+    const isDead = itsSpace === space ? !isAlive(Number(pid), itsStart) : waited >= FOREIGN_CLAIM_TIMEOUT;
     if (!isDead) {
-      if (waited < patience) return;
+      if (waited < timeout) return;
       throw new Failure(
         'LOCKED',
         `Process ${pid} holds the lock on ${basename(file)}.`,
@@ -65,7 +65,7 @@ export function acquireLock(file: string, patience: number): Lock {
       );
     }
     // Windows keeps a deleted folder for as long as any program has it open.
-    if (cleared.has(claim) && waited >= Math.min(patience, CLEARING_PATIENCE)) {
+    if (cleared.has(claim) && waited >= Math.min(timeout, CLEARING_TIMEOUT)) {
       const cause = `Process ${pid} has ended, but its claim in ${basename(folder)} cannot be deleted.`;
       throw new Failure('LOCKED', cause, 'Close the program that has that folder open, or delete it, then try again.');
     }

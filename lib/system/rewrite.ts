@@ -30,22 +30,22 @@ import { acquireLock, type Lock, lockFolder } from './lock';
 
 /**
  * `change` returns each file's new bytes, or undefined to leave it, and a result for the caller. It may run again.
- * `patience` is how many milliseconds one live writer may keep us waiting, and also how long we keep starting over.
+ * `timeout` is how many milliseconds one live writer may keep us waiting, and also how long we keep starting over.
  */
 export async function rewrite<T>(
   files: { path: string; read?: (path: string) => Promise<Content> }[],
   change: (contents: Content[]) => Promise<{ contents: Content[]; result: T }>,
-  patience = 10_000,
+  timeout = 10_000,
 ): Promise<T> {
   const paths = files.map(({ path }) => path);
   const targets = paths.map(realPath);
   if (new Set(targets).size < targets.length) {
     throw new Failure('CONFIG', `Two of ${paths.join(', ')} are one file.`, 'Give each a file of its own.');
   }
-  for (let giveUp: number | undefined; elapsed() < (giveUp ?? Number.POSITIVE_INFINITY); sleep(10)) {
+  for (let deadline: number | undefined; elapsed() < (deadline ?? Number.POSITIVE_INFINITY); sleep(10)) {
     const locks: Lock[] = [];
     try {
-      for (const target of targets) locks.push(acquireLock(target, patience));
+      for (const target of targets) locks.push(acquireLock(target, timeout));
       const before = await Promise.all(targets.map((target, i) => (files[i]?.read ?? readIfPresent)(target)));
       const { contents, result } = await change(before);
       if (replace(locks, before, contents)) return result;
@@ -54,7 +54,7 @@ export async function rewrite<T>(
     } finally {
       for (const lock of locks) lock.release();
     }
-    giveUp ??= elapsed() + patience;
+    deadline ??= elapsed() + timeout;
   }
   throw new Failure('LOCKED', 'Another program keeps saving the file.', 'Stop it, then try again.');
 }

@@ -5,16 +5,16 @@ import { Failure } from '../signal';
 const MIB = 1024 * 1024;
 
 /** A hook waits this many milliseconds for its event, which with Node's own start stays under two seconds. */
-const EVENT_PATIENCE = 1500;
+const EVENT_TIMEOUT = 1500;
 
-/** Reads until the input ends, passes `limit` bytes, is whole by `isWhole`, or has taken `patience` milliseconds. */
-function readUpTo(limit: number, isWhole?: (chunks: Buffer[]) => boolean, patience?: number): Promise<Buffer> {
+/** Reads until the input ends, passes `limit` bytes, is whole by `isWhole`, or has taken `timeout` milliseconds. */
+function readUpTo(limit: number, isWhole?: (chunks: Buffer[]) => boolean, timeout?: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     const finish = () => resolve(Buffer.concat(chunks));
     if (process.stdin.isTTY) return finish();
-    if (patience) setTimeout(finish, patience);
+    if (timeout) setTimeout(finish, timeout);
     process.stdin.on('end', finish).on('error', reject);
     process.stdin.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
@@ -36,7 +36,7 @@ export type HookEvent = Record<string, unknown>;
 export async function readEvent(): Promise<HookEvent | undefined> {
   const isWhole = (chunks: Buffer[]) =>
     String(chunks.at(-1)).trimEnd().endsWith('}') && parseEvent(Buffer.concat(chunks)) !== undefined;
-  return parseEvent(await readUpTo(128 * MIB, isWhole, EVENT_PATIENCE));
+  return parseEvent(await readUpTo(128 * MIB, isWhole, EVENT_TIMEOUT));
 }
 
 function parseEvent(bytes: Buffer): HookEvent | undefined {

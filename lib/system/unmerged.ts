@@ -8,7 +8,8 @@ import { allInOrder, GitError, ifGitFails, runGit } from './git';
 import { findWorkTree } from './root';
 import type { GitSession } from './workspace';
 
-type Three<T> = Record<'base' | 'ours' | 'theirs', T>;
+/** Git calls the three versions of a conflicted file its stages. */
+type Stages<T> = Record<'base' | 'ours' | 'theirs', T>;
 const NONE = Buffer.alloc(0);
 
 /** One file, as git sees it. */
@@ -44,7 +45,7 @@ export class TrackedFile {
   }
 
   /** Undefined where git holds no conflict. A GitError where git cannot answer or does not track the file. */
-  async unmerged(): Promise<Three<Buffer> | undefined> {
+  async unmerged(): Promise<Stages<Buffer> | undefined> {
     const index = await this.list('--stage');
     if (!index) throw new GitError('git has no history of it');
     // The index has the base at stage 1, ours at 2 and theirs at 3.
@@ -65,7 +66,7 @@ export class TrackedFile {
   }
 
   /** Git writes no markers into a binary file, such as one in UTF-16. It leaves our version as it is. */
-  async isBinary({ ours, theirs }: Three<Buffer>): Promise<boolean> {
+  async isBinary({ ours, theirs }: Stages<Buffer>): Promise<boolean> {
     const attribute = String(await this.git('check-attr', 'merge', '--', this.name));
     return /: (?:unset|binary)\n$/.test(attribute) || ours.includes(0) || theirs.includes(0);
   }
@@ -74,7 +75,7 @@ export class TrackedFile {
    * The commits of the merge that is under way, or else of the one that made HEAD. A squash records none. REBASE_HEAD
    * and the stash outlive their operation, so in a conflict the commit must also hold `theirVersion`.
    */
-  async findMerge(theirVersion: Buffer | undefined): Promise<Three<string> | undefined> {
+  async findMerge(theirVersion: Buffer | undefined): Promise<Stages<string> | undefined> {
     const names = ['MERGE_HEAD', 'CHERRY_PICK_HEAD'];
     if (theirVersion || (await this.findRebaseStart())) names.push('REBASE_HEAD');
     names.push(theirVersion ? 'stash' : 'HEAD^2');
@@ -103,7 +104,7 @@ export class TrackedFile {
  * Has git merge the versions again, in a temporary repository. `git merge-file` would be simpler, but before git 2.44 it
  * cannot use the histogram diff, which real merges do and which may cut the conflicts differently.
  */
-export async function redoTextMerge(git: GitSession, versions: Three<Buffer>, algorithm: string): Promise<Buffer> {
+export async function redoTextMerge(git: GitSession, versions: Stages<Buffer>, algorithm: string): Promise<Buffer> {
   const folder = mkdtempSync(join(tmpdir(), 'signal-task-'));
   const run = (...args: string[]) => runGit(git, folder, '-c', 'core.autocrlf=false', ...args);
   try {

@@ -3,17 +3,17 @@
 // The evidence is a block's ids, its added date and its title. None is enough alone: two branches may each give out
 // P1-A3, add a task in the same second, or add "Update the docs". How much is needed depends on what else is known:
 //
-//   the blocks are                 they are one task if they share                       asked by
-//   side by side in the files      an id, the date and the title                         findCopies
-//   on two branches                the date and the title, and an id or the project      pairTasks
-//   in a version and a later one   any two of the three                                  followTasks
+//   the blocks are                 they are one task if they share                       function
+//   in the same files              an id, the date and the title                         findCopies
+//   on two branches                the date and the title, and an id or the project      pairAcrossBranches
+//   in a version and a later one   any two of the three                                  findInLaterVersion
 //
 // A former id counts as an id: `P1-A5 … was P1-A3` shares one with `P1-A3`. A block that a person typed may lack an id
 // or a date, and each function says what then holds. Where the evidence falls short, both stay: see findLookalikes.
 
 import { comparisonKey } from './compare';
 import { idsIn, splitId } from './ids';
-import { findLinked, groupBy, pairUp, type Rule } from './pairing';
+import { findLinked, groupBy, pairByRules, type Rule } from './pairing';
 import { type Collision, isUnfinished, type Task } from './read/model';
 
 /** Its id, then those that it had before. */
@@ -30,7 +30,7 @@ const byIdAndDate = (task: Task) => (task.added ? idsOf(task).map((id) => `${id}
 const byAllThree = (task: Task) => byIdAndTitle(task).map((key) => `${task.added} ${key}`);
 
 /** Copies and collisions share an id. So a text that mentions none of these ids need not even be parsed. */
-export function mayBearOn(text: string, ids: string[]): boolean {
+export function mentionsAnyId(text: string, ids: string[]): boolean {
   const wanted = new Set(ids);
   return idsIn(text).some((id) => wanted.has(id));
 }
@@ -76,13 +76,13 @@ const ON_TWO_BRANCHES: Rule<Task>[] = [
 ];
 
 /** Each task of one branch with the same task on another. With no date the id must match, and with no id the project. */
-export function pairTasks(ours: Task[], theirs: Task[]): Map<Task, Task> {
-  return pairUp(ours, theirs, ON_TWO_BRANCHES);
+export function pairAcrossBranches(ours: Task[], theirs: Task[]): Map<Task, Task> {
+  return pairByRules(ours, theirs, ON_TWO_BRANCHES);
 }
 
 /** Each task of a version with what it has become in a later one. */
-export function followTasks(earlier: Task[], later: Task[]): Map<Task, Task> {
-  const pairs = pairUp(earlier, later, [
+export function findInLaterVersion(earlier: Task[], later: Task[]): Map<Task, Task> {
+  const pairs = pairByRules(earlier, later, [
     ...ON_TWO_BRANCHES,
     // It got an id of another project from a release that recorded no former ids.
     [byDateAndTitle],
@@ -104,19 +104,19 @@ export function followTasks(earlier: Task[], later: Task[]): Map<Task, Task> {
 }
 
 /** Where a task has just come from, if it has. One that has just got its id is its own source. */
-export type Origin = 'ours' | 'theirs' | Task | undefined;
+export type ArrivedFrom = 'ours' | 'theirs' | Task | undefined;
 
 /**
  * Each open task with another that it may repeat, which only a person or an agent can tell. The two must differ in their
  * source, so that a doubt is raised once: when they first meet.
  */
-export function findLookalikes(tasks: Task[], sourceOf: (task: Task) => Origin): [open: Task, other: Task][] {
-  const keysOf = (task: Task) => [...byIdAndDate(task), sourceOf(task) !== undefined && byTitle(task)];
+export function findLookalikes(tasks: Task[], arrivedFrom: (task: Task) => ArrivedFrom): [open: Task, other: Task][] {
+  const keysOf = (task: Task) => [...byIdAndDate(task), arrivedFrom(task) !== undefined && byTitle(task)];
   return findLinked(tasks, keysOf).flatMap((group) =>
     group.filter(isUnfinished).flatMap((open): [Task, Task][] => {
       const mayBeIt = (other: Task) =>
         !isUnfinished(other) || (group.indexOf(other) < group.indexOf(open) && sharesMostWords(open, other));
-      const other = group.find((one) => sourceOf(one) !== sourceOf(open) && mayBeIt(one));
+      const other = group.find((one) => arrivedFrom(one) !== arrivedFrom(open) && mayBeIt(one));
       return other ? [[open, other]] : [];
     }),
   );

@@ -28,7 +28,7 @@ export function findLinked<T>(values: T[], keysOf: KeysOf<T>): T[][] {
 }
 
 /** Pairs each of `first` with at most one of `second`, in order. A later rule sees only what is still unpaired. */
-export function pairUp<T>(first: T[], second: T[], rules: Rule<T>[]): Map<T, T> {
+export function pairByRules<T>(first: T[], second: T[], rules: Rule<T>[]): Map<T, T> {
   const pairs = new Map<T, T>();
   const free = new Set(second);
   for (const [keysOfFirst, keysOfSecond = keysOfFirst] of rules) {

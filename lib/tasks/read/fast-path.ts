@@ -8,9 +8,11 @@ import type { Block } from './model';
 import { oneLine } from './paragraph';
 
 const CANONICAL_ID = 'P[1-9]\\d{0,14}-A[1-9]\\d{0,14}';
-const TIME = '\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ';
+const CANONICAL_TIME = '\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ';
 const TITLE_LINE = new RegExp(`^- (${CANONICAL_ID}): ([^\\s~\\0][^\\0]*)$`);
-const DATES_LINE = new RegExp(`^  - Dates: added (${TIME}) as (${CANONICAL_ID})(?:, completed (${TIME}))?$`);
+const DATES_LINE = new RegExp(
+  `^  - Dates: added (${CANONICAL_TIME}) as (${CANONICAL_ID})(?:, completed (${CANONICAL_TIME}))?$`,
+);
 const NOTE_LABEL = '  - Note:';
 
 export function readCanonicalBlock(lines: Line[], start: number): Block | undefined {

@@ -17,13 +17,16 @@ import type { Block, Heading, LineInfo, NestedHeading, Task, TaskFile } from './
 import { isWithin } from './paragraph';
 import { isFileLine, readProjectLabel } from './syntax';
 
-type Text = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
+type ParsedLines = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
 
 /** Where a block stands in the outline. */
 export type Placement = Pick<Task, 'end' | 'fileLines' | 'heading'>;
 
 /** The file's headings, and one placement for each block. */
-export function readOutline(file: Text, blocks: Block[]): { headings: NestedHeading[]; placements: Placement[] } {
+export function readOutline(
+  file: ParsedLines,
+  blocks: Block[],
+): { headings: NestedHeading[]; placements: Placement[] } {
   const headings = nestHeadings(file, findHeadings(file, blocks), blocks);
   let nearest = 0;
   const placements = blocks.map((block, i): Placement => {
@@ -37,7 +40,7 @@ export function readOutline(file: Text, blocks: Block[]): { headings: NestedHead
 }
 
 /** `**Ask first**` below a task is an instruction. So a bold line is a label only if the first task has one too. */
-function findHeadings(file: Text, blocks: Block[]): Heading[] {
+function findHeadings(file: ParsedLines, blocks: Block[]): Heading[] {
   const headings: Heading[] = [{ kind: 'top', level: 0, name: '', at: -1, body: frontMatterLength(file.lines) }];
   /** What has come since the latest heading that is no label. */
   let group = { hasTask: false, startsWithBoldLabel: false };
@@ -53,7 +56,7 @@ function findHeadings(file: Text, blocks: Block[]): Heading[] {
   return headings;
 }
 
-function findHeadingsBetween(file: Text, above: Block | undefined, below: Block | undefined): Heading[] {
+function findHeadingsBetween(file: ParsedLines, above: Block | undefined, below: Block | undefined): Heading[] {
   const start = above?.blockEnd ?? 0;
   const end = endOfText(file, start, below?.start ?? file.infos.length);
   const headings: Heading[] = [];
@@ -67,7 +70,7 @@ function findHeadingsBetween(file: Text, above: Block | undefined, below: Block 
   return headings;
 }
 
-function nestHeadings(file: Text, headings: Heading[], blocks: Block[]): NestedHeading[] {
+function nestHeadings(file: ParsedLines, headings: Heading[], blocks: Block[]): NestedHeading[] {
   let open: NestedHeading[] = [];
   let nextBlock = 0;
   return headings.map((heading, i) => {
@@ -84,30 +87,30 @@ function nestHeadings(file: Text, headings: Heading[], blocks: Block[]): NestedH
 }
 
 /** The position after the last line from `start` up to `limit` that is neither blank nor the file's. */
-function endOfText(file: Text, start: number, limit: number): number {
+function endOfText(file: ParsedLines, start: number, limit: number): number {
   let end = limit;
   while (end > start && (isBlankAt(file.infos, end - 1) || belongsToFile(file, end - 1))) end--;
   return end;
 }
 
 /** A checkbox outside every section is no task, but is meant as one. So it must not go along with the task above. */
-function findMisplacedTask({ infos }: Text, start: number, end: number): number | undefined {
+function findMisplacedTask({ infos }: ParsedLines, start: number, end: number): number | undefined {
   for (let at = start; at < end; at++) if (readBlock(infos, at)) return at;
   return undefined;
 }
 
 /** The lines of the file in a range, each with the blank line above it. */
-function findFileLines(file: Text, start: number, end: number): number[] {
+function findFileLines(file: ParsedLines, start: number, end: number): number[] {
   const isAboveOne = (at: number) => isBlankAt(file.infos, at) && belongsToFile(file, at + 1);
   return positionsBetween(start, end).filter((at) => belongsToFile(file, at) || isAboveOne(at));
 }
 
 /** The positions of a heading's text. */
-export function linesUnder(file: Text, { body, end }: NestedHeading): number[] {
+export function linesUnder(file: ParsedLines, { body, end }: NestedHeading): number[] {
   return positionsBetween(body, end).filter((at) => !belongsToFile(file, at));
 }
 
-function belongsToFile({ infos, current }: Text, at: number): boolean {
+function belongsToFile({ infos, current }: ParsedLines, at: number): boolean {
   return isFileLine(infoAt(infos, at)) || isWithin(current, at);
 }
 

@@ -14,8 +14,8 @@ interface Stray {
   at: number;
 }
 
-/** What lies between two Markdown headings. A break or a label does not part a bullet from the tasks around it. */
-interface Part {
+/** What lies between two Markdown headings. A break or a label does not separate a bullet from the tasks around it. */
+interface Group {
   heading: Heading;
   /** No heading is nested under it. */
   isLeaf: boolean;
@@ -26,37 +26,37 @@ interface Part {
 
 /** With `suspectAll`, any list, table or heading is suspect, not only one that is among tasks. */
 export function findStrays(file: TaskFile, { suspectAll }: { suspectAll: boolean }): Stray[] {
-  const strays = splitIntoParts(file).flatMap((part) => findStraysIn(file.infos, part, suspectAll));
+  const strays = splitIntoGroups(file).flatMap((group) => findStraysIn(file.infos, group, suspectAll));
   file.infos.forEach(({ kind }, at) => {
     if (kind === 'hiddenStart' && swallowsTask(file, at)) strays.push({ kind: 'swallowedTask', at });
   });
   return strays;
 }
 
-function splitIntoParts({ infos, headings, tasks }: TaskFile): Part[] {
-  let part: Part = { heading: headings[0] as Heading, isLeaf: true, hasTask: false, lines: [] };
-  const parts = [part];
+function splitIntoGroups({ infos, headings, tasks }: TaskFile): Group[] {
+  let group: Group = { heading: headings[0] as Heading, isLeaf: true, hasTask: false, lines: [] };
+  const groups = [group];
   const headingAt = new Map(headings.map((heading) => [heading.at, heading]));
   for (let at = 0, nextTask = 0; at < infos.length; at++) {
     const task = tasks[nextTask];
     const heading = headingAt.get(at);
     if (task?.start === at) {
-      part.hasTask ||= task.section !== undefined;
+      group.hasTask ||= task.section !== undefined;
       nextTask++;
       at = task.blockEnd - 1;
     } else if (heading?.kind === 'markdown') {
-      part.isLeaf = heading.level <= part.heading.level;
-      part = { heading, isLeaf: true, hasTask: false, lines: [] };
-      parts.push(part);
+      group.isLeaf = heading.level <= group.heading.level;
+      group = { heading, isLeaf: true, hasTask: false, lines: [] };
+      groups.push(group);
       at = heading.body - 1;
     } else if (!heading && infoAt(infos, at).kind !== 'blank') {
-      part.lines.push(at);
+      group.lines.push(at);
     }
   }
-  return parts;
+  return groups;
 }
 
-function findStraysIn(infos: LineInfo[], { heading, isLeaf, hasTask, lines }: Part, suspectAll: boolean): Stray[] {
+function findStraysIn(infos: LineInfo[], { heading, isLeaf, hasTask, lines }: Group, suspectAll: boolean): Stray[] {
   const statuses: number[] = [];
   const bullets: number[] = [];
   const others: number[] = [];
