@@ -47,7 +47,11 @@ export function findIntentFile({ root, settings }: Workspace): string {
 }
 
 function isReadable(path: string): boolean {
-  return isFile(path) && (ignoreSystemError(() => accessSync(path, constants.R_OK) ?? true) ?? false);
+  const tryAccess = () => {
+    accessSync(path, constants.R_OK);
+    return true;
+  };
+  return isFile(path) && ignoreSystemError(tryAccess) === true;
 }
 
 /** The age of `intent` whatever its state, and of each of `watched` that has reached its limit. */
@@ -82,7 +86,7 @@ function staleLinesOf(ages: Age[]): string[] {
  * For a command whose own work is done, so trouble with git or with a file only costs these lines.
  * If it has `written` active.md, that is fresh.
  */
-export async function staleLines(workspace: Workspace, written: boolean): Promise<string[]> {
+export async function staleLines(workspace: Workspace, { written }: { written: boolean }): Promise<string[]> {
   const watched = [...workspace.settings.watch.keys()].filter((file) => !(written && file === ACTIVE));
   return measureAges(workspace, watched).then(staleLinesOf, (error: unknown) => {
     if (error instanceof GitError || systemCode(error)) return [];

@@ -22,7 +22,9 @@ function* streamLines(path: string): Generator<Buffer> {
       if (chunk.length === 0) return yield Buffer.concat(parts);
       for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n')) {
         if (length <= LONGEST) yield Buffer.concat([...parts, chunk.subarray(0, end)]);
-        [parts, length, chunk] = [[], 0, chunk.subarray(end + 1)];
+        parts = [];
+        length = 0;
+        chunk = chunk.subarray(end + 1);
       }
       length += chunk.length;
       parts = length > LONGEST ? [] : [...parts, chunk];

@@ -16,7 +16,7 @@ export async function run({ words, flags }: Args): Promise<Signal> {
   const batch = wantsStdin(words);
   const titles = batch ? await titlesFromStdin() : [cleanTitle(words.join(' '))];
   const { result, queue } = await editTaskFile(openWorkspace(), (draft, current) =>
-    addAll(draft, current ?? draft.addProject(DEFAULT_PROJECT), titles, flags.has('top')),
+    addAll(draft, current ?? draft.addProject(DEFAULT_PROJECT), titles, flags.has('top') ? 'top' : 'last'),
   );
   const ids = result.map(({ id }) => id).join(',');
   const existing = result.filter(({ existed }) => existed).map(({ id, title }) => `${id} exists already: ${title}`);
@@ -52,18 +52,21 @@ async function titlesFromStdin(): Promise<string[]> {
   throw new Failure('USAGE', 'Standard input is empty.', 'Pipe one title per line into `add -`.');
 }
 
-function addAll(draft: Draft, project: Project, titles: string[], top: boolean) {
+function addAll(draft: Draft, project: Project, titles: string[], where: 'top' | 'last') {
   // The first open task with each title. One that git brought back after it was finished is not open.
   const tasks = project.tasks.filter((task) => task.id && isUnfinished(originalOf(task)));
   const open = new Map(tasks.reverse().map((task) => [comparisonKey(task.title), task]));
-  const ids = new Map<string, string>();
+  /** By title, since standard input may repeat one. */
+  const ids = new Map<string, string | undefined>();
   return titles.map((title) => {
     const key = comparisonKey(title);
     const task = open.get(key);
-    const existed = ids.has(key) || task !== undefined;
-    const isMoved = task && top && !ids.has(key) && (titles.length > 1 || task !== project.tasks[0]);
-    if (isMoved) draft.moveToTop(task);
-    if (!ids.has(key)) ids.set(key, task?.id ?? draft.add(project, title, top));
-    return { id: ids.get(key), title: task?.title ?? title, existed };
+    const isRepeated = ids.has(key);
+    if (!isRepeated) {
+      const isInPlace = titles.length === 1 && task === project.tasks[0];
+      if (task && where === 'top' && !isInPlace) draft.moveToTop(task);
+      ids.set(key, task ? task.id : draft.add(project, title, where));
+    }
+    return { id: ids.get(key), title: task?.title ?? title, existed: isRepeated || task !== undefined };
   });
 }

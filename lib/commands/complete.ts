@@ -34,7 +34,7 @@ export async function run({ words: [word, ...text] }: Args, progress: Progress):
     else if (isNews) draft.update(task, { note: withEntry(note, entry) });
     return { already, notices: warnOfStatus(id, original) };
   });
-  const notices = [...joinNotice(text, entry ?? ''), ...result.notices, ...(await staleLines(workspace, written))];
+  const notices = [...joinNotice(text, entry ?? ''), ...result.notices, ...(await staleLines(workspace, { written }))];
   const completed = queue.file.tasks.find((task) => task.id === id);
   const lines = formatWhatNow(queue, { notices, completed });
   return ok(`${result.already ? 'ALREADY_COMPLETE' : 'COMPLETE'}:${id}`, lines);

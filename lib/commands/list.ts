@@ -28,7 +28,7 @@ export async function run({ words: [word], flags }: Args): Promise<Reply> {
     ...shown,
     ...warnings.map((one) => formatWarning(one)),
     ...notices,
-    ...(await watchNotices(workspace, written)),
+    ...(await watchNotices(workspace, { written })),
   ];
   return id ? ok(`TASK:${id}`, lines) : { lines, token: listToken(queue) };
 }
@@ -36,7 +36,7 @@ export async function run({ words: [word], flags }: Args): Promise<Reply> {
 /** The file may have been saved on the way here, so a failure carries the notices too. */
 function showTask(workspace: Workspace, file: TaskFile, id: string, notices: string[]): string[] {
   try {
-    return formatTask(file, findTaskOrExplain(workspace, file, id, true));
+    return formatTask(file, findTaskOrExplain(workspace, file, id, { withBlock: true }));
   } catch (error) {
     if (error instanceof Failure) error.lines.unshift(...notices);
     throw error;

@@ -12,7 +12,7 @@ import { readArchive } from './read-archive';
 import { editTaskFile } from './store';
 
 /** Like `findTask`, but where the id is gone, it says what became of it. `withBlock` also shows an archived task. */
-export function findTaskOrExplain(workspace: Workspace, file: TaskFile, id: string, withBlock = false): Task {
+export function findTaskOrExplain(workspace: Workspace, file: TaskFile, id: string, { withBlock = false } = {}): Task {
   if (file.tasks.some((task) => task.id === id)) return findTask(file, id);
   const subjectOf = (task: Task) => (task.id === id ? id : `${id} is now ${task.id}, which`);
   const hadId = (task: Task) => idsOf(task).includes(id);

@@ -31,14 +31,14 @@ export async function readAndAssignIds(
 }
 
 /** What every form of `list` says of the watched files. */
-export async function watchNotices(workspace: Workspace, written: boolean): Promise<string[]> {
-  return [...templateNotice(workspace.root), ...(await staleLines(workspace, written))];
+export async function watchNotices(workspace: Workspace, { written }: { written: boolean }): Promise<string[]> {
+  return [...templateNotice(workspace.root), ...(await staleLines(workspace, { written }))];
 }
 
 export async function listReport(workspace: Workspace): Promise<Signal> {
   const { queue, notices, written } = await readAndAssignIds(workspace);
   return {
-    lines: formatOverview(queue, [...notices, ...(await watchNotices(workspace, written))]),
+    lines: formatOverview(queue, [...notices, ...(await watchNotices(workspace, { written }))]),
     token: listToken(queue),
   };
 }

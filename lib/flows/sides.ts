@@ -54,9 +54,8 @@ export async function readHistory(
     theirs: await readCommit(workspace, commits.theirs),
   };
   const readSide = (version: keyof MergeHistory) => {
-    const [active, archive] = [conflicts.active, conflicts.archive].map(
-      (one) => one && readVersion(one.versions[version]),
-    );
+    const active = conflicts.active && readVersion(conflicts.active.versions[version]);
+    const archive = conflicts.archive && readVersion(conflicts.archive.versions[version]);
     // A squash records no commits. The file that merged cleanly then stands for both sides, without the tasks that this
     // side has in the conflicted file.
     const standIn = (lines: Line[]) => {

@@ -52,11 +52,13 @@ function readerThatAwaitsSaves(workspace: Workspace): (path: string) => Promise<
     let bytes = readActive(path);
     existed ||= bytes !== undefined || (await headHasTasks(workspace));
     if (bytes?.length || !existed) return bytes;
-    for (let deadline = elapsed() + 1000, settled = false; !settled && elapsed() < deadline; ) {
+    const deadline = elapsed() + 1000;
+    while (elapsed() < deadline) {
       sleep(50);
       const earlier = bytes;
       bytes = readActive(path);
-      settled = !!earlier?.length && !!bytes?.equals(earlier);
+      // The editor may be half way, so the same content must be read twice.
+      if (earlier?.length && bytes?.equals(earlier)) break;
     }
     return bytes;
   };
@@ -90,7 +92,7 @@ async function headHasTasks({ root, git }: Workspace): Promise<boolean> {
   }
 }
 
-async function parseActive(workspace: Workspace, lines: Line[], wholeArchive = false): Promise<TaskFile> {
+async function parseActive(workspace: Workspace, lines: Line[], { wholeArchive = false } = {}): Promise<TaskFile> {
   const archiveFor = (tasks: Task[]) => readArchive(workspace, wholeArchive ? undefined : () => tasks.flatMap(idsOf));
   const file = parseTaskFile(lines, ACTIVE, archiveFor);
   if (findConflictMarker(lines) >= 0) await (await import('./conflict.js')).rejectConflictInFence(workspace, lines);
@@ -108,7 +110,7 @@ export async function parseToEdit(workspace: Workspace, lines: Line[]): Promise<
 
 export async function readTaskFile(workspace: Workspace, { wholeArchive = false } = {}): Promise<TaskFile> {
   const bytes = await readerThatAwaitsSaves(workspace)(join(workspace.root, ACTIVE));
-  return parseActive(workspace, await decodeOrStart(workspace, bytes), wholeArchive);
+  return parseActive(workspace, await decodeOrStart(workspace, bytes), { wholeArchive });
 }
 
 /** The bytes to save, in the encoding that the file had. Undefined where a change gave back the lines that it got. */

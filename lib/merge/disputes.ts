@@ -9,7 +9,8 @@ import type { Side, Three, Versions } from './versions';
 
 /** Whether the id that a task has after the merge could mean another task to someone. */
 export function isDisputed(id: string, task: Versions<Task>, files: Three<TaskFile>, matches: Matches): boolean {
-  const [side, other]: [Side, Side] = task.ours?.id === id ? ['ours', 'theirs'] : ['theirs', 'ours'];
+  const side: Side = task.ours?.id === id ? 'ours' : 'theirs';
+  const other: Side = side === 'ours' ? 'theirs' : 'ours';
   const [number, taskNumber] = splitId(id);
   const project = files[side].projects.find((one) => one.number === number);
   const hasNewNumber = project && matches.numbers.get(matches.projects.get(project) ?? {}) !== number;

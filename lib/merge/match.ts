@@ -11,7 +11,7 @@ import { pairByRules, type Rule } from '../tasks/pairing';
 import type { BothFiles, Project, Task, TaskFile } from '../tasks/read/model';
 import { mapThree, type Three, type Versions } from './versions';
 
-/** Both files in each version. A task that a side has archived is still there, and is not taken for deleted. */
+/** Both files in each version. A task that a side has archived is still there, and does not count as deleted. */
 export type MergeHistory = Three<BothFiles<TaskFile>>;
 
 /** archive.md comes first: where a version has a task in both files, the one in active.md is only a copy. */
@@ -30,7 +30,8 @@ export function groupVersions<T>(
     for (const value of Object.values(versions)) if (value) matches.set(value, versions);
   };
   const unmatched = (side: T[]) => side.filter((value) => !matches.has(value));
-  const [inOurs, inTheirs] = [followFromBase(base, ours), followFromBase(base, theirs)];
+  const inOurs = followFromBase(base, ours);
+  const inTheirs = followFromBase(base, theirs);
   for (const value of base) record({ base: value, ours: inOurs.get(value), theirs: inTheirs.get(value) });
   const twins = pairAdded(unmatched(ours), unmatched(theirs));
   for (const value of unmatched(ours)) record({ ours: value, theirs: twins.get(value) });

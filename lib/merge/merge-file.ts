@@ -24,13 +24,13 @@ import { cutFile, type Matches } from './file-chunks';
 import { groupProjectVersions, groupTaskVersions } from './match';
 import { mergeChunks, type Resolver } from './merge-chunks';
 import { mergeTask } from './merge-task';
-import { Clash, chooseVersion, mapThree, type Three, throwClash, VERSIONS, type Versions } from './versions';
+import { Clash, chooseVersion, mapThree, type Three, throwClash, type Versions } from './versions';
 
 export interface MergedFile {
   file: TaskFile;
   /** Ids that could mean another task: both sides gave them out, or their project has another number now. */
   disputedIds: string[];
-  /** What a reader of either side would not expect: another number, another id or another order. */
+  /** What the user is told: another number, another id or another order. */
   report: string[];
 }
 
@@ -39,7 +39,7 @@ export interface MergeOptions {
   reserved?: IdAllocator;
   /** The tasks of archive.md in each version. */
   archived?: Three<Task[]>;
-  /** For archive.md and for a made-up base: a clash keeps both texts, and no project is renumbered. */
+  /** For archive.md, and for a base that git has built from several merge bases: a clash keeps both texts, and no project is renumbered. */
   keepBoth?: boolean;
 }
 
@@ -53,7 +53,7 @@ export function mergeFile(given: Three<TaskFile>, options: MergeOptions = {}): M
   const { reserved, archived = { base: [], ours: [], theirs: [] }, keepBoth = false } = options;
   const ids = new IdAllocator();
   for (const taken of [given.base.ids, given.ours.ids, given.theirs.ids, reserved]) if (taken) ids.reserveAll(taken);
-  const { tasks, inArchive } = matchOwnTasks(files, archived);
+  const { tasks, inArchive } = groupVersionsInFile(files, archived);
   const projects = groupProjectVersions(mapThree(files, (file) => file.projects));
   const { numbers, report } = numberProjects(files, new Set(projects.values()), keepBoth ? undefined : ids);
   const serials = new Map([...projects.values(), ...tasks.values()].map((versions, i) => [versions, i]));
@@ -61,13 +61,15 @@ export function mergeFile(given: Three<TaskFile>, options: MergeOptions = {}): M
 
   const mergedTasks = new Map<Versions<Task>, MergedTask>();
   for (const task of new Set(tasks.values())) {
-    const lines = mergeTaskOrKeepBoth(files, task, keepBoth) ?? (inArchive.has(task) && ifRenumbered(files, task));
+    const lines =
+      mergeTaskOrKeepBoth(files, task, { keepBoth }) ??
+      (inArchive.has(task) ? linesIfRenumbered(files, task) : undefined);
     const project = chooseProject(task, projects);
     if (lines && project) mergedTasks.set(task, { lines, project });
   }
   const { chunks, bothReordered } = mergeChunks(
     mapThree(files, (file) => cutFile(file, matches)),
-    resolverFor(files.ours, matches, mergedTasks, keepBoth),
+    resolverFor(files.ours, matches, mergedTasks, { keepBoth }),
   );
   for (const project of bothReordered) {
     report.push(
@@ -96,17 +98,24 @@ function withFileLinesBelowText(file: TaskFile): TaskFile {
   return splices.length > 0 ? withSplices(file, splices) : file;
 }
 
-/** Matches over both files, and then leaves out the archived versions. `inArchive` has the tasks that had one. */
-function matchOwnTasks(files: Three<TaskFile>, archived: Three<Task[]>) {
-  const tasks = groupTaskVersions(mapThree(files, (file, version) => [...archived[version], ...file.tasks]));
+/**
+ * Each task of the file with its versions there. Archived tasks take part in the matching, so that none is mistaken for
+ * another, but are left out of the result. `inArchive` has the tasks that some version has archived.
+ */
+function groupVersionsInFile(files: Three<TaskFile>, archived: Three<Task[]>) {
+  const inBothFiles = groupTaskVersions(mapThree(files, (file, version) => [...archived[version], ...file.tasks]));
+  const isArchived = new Set(Object.values(archived).flat());
+  const tasks = new Map<Task, Versions<Task>>();
   const inArchive = new Set<Versions<Task>>();
-  for (const version of VERSIONS) {
-    for (const task of archived[version]) {
-      const versions = tasks.get(task) as Versions<Task>;
-      versions[version] = undefined;
-      inArchive.add(versions);
-      tasks.delete(task);
-    }
+  for (const all of new Set(inBothFiles.values())) {
+    const unlessArchived = (task: Task | undefined) => (task && !isArchived.has(task) ? task : undefined);
+    const versions = {
+      base: unlessArchived(all.base),
+      ours: unlessArchived(all.ours),
+      theirs: unlessArchived(all.theirs),
+    };
+    for (const task of Object.values(versions)) if (task) tasks.set(task, versions);
+    if (Object.values(all).some((task) => isArchived.has(task))) inArchive.add(versions);
   }
   return { tasks, inArchive };
 }
@@ -118,9 +127,12 @@ function chooseProject(task: Versions<Task>, projects: Matches['projects']): Ver
   return deciding && projectOf(deciding);
 }
 
-function mergeTaskOrKeepBoth(files: Three<TaskFile>, task: Versions<Task>, keepBoth: boolean): Line[] | undefined {
-  const linesIn = (version: keyof Three<Task>) => task[version] && linesOfTask(files[version], task[version]);
-  const [base, ours, theirs] = [linesIn('base'), linesIn('ours'), linesIn('theirs')];
+function mergeTaskOrKeepBoth(
+  files: Three<TaskFile>,
+  task: Versions<Task>,
+  { keepBoth }: MergeOptions,
+): Line[] | undefined {
+  const { base, ours, theirs } = mapThree(files, (file, version) => task[version] && linesOfTask(file, task[version]));
   try {
     return mergeTask({ base, ours, theirs });
   } catch (error) {
@@ -130,17 +142,18 @@ function mergeTaskOrKeepBoth(files: Three<TaskFile>, task: Versions<Task>, keepB
 }
 
 /** A task that one side archived while the other renumbered it stays for now, so that copies.ts passes its new id on. */
-function ifRenumbered(files: Three<TaskFile>, task: Versions<Task>): Line[] | undefined {
+function linesIfRenumbered(files: Three<TaskFile>, task: Versions<Task>): Line[] | undefined {
   const side = task.ours ? 'ours' : 'theirs';
   const kept = task[side];
   return kept?.formerIds.includes(task.base?.id ?? '') ? linesOfTask(files[side], kept) : undefined;
 }
 
+/** Decides each chunk's merged lines. The tasks are merged already. */
 function resolverFor(
   ours: TaskFile,
   matches: Matches,
   tasks: Map<Versions<Task>, MergedTask>,
-  keepBoth: boolean,
+  { keepBoth }: MergeOptions,
 ): Resolver {
   const inUse = new Set([...tasks.values()].map((task) => task.project));
   const ifBothChanged = (our: Chunk, their: Chunk): Chunk =>
@@ -159,7 +172,7 @@ function resolverFor(
         if (versions.ours) return followRenaming(chunk.lines, ours, matches);
         return ours.projects.length === 0 ? chunk.lines : undefined;
       case 'counter':
-        // Its number is raised afterwards. That is no edit, so the counter of a deleted project goes with it.
+        // Its number is set afterwards, and is not compared. So a deleted project's counter is deleted too.
         chosen = chooseVersion(versions, chunk.project ? () => '' : chunkText, (our) => our);
         if (chunk.project && inUse.has(chunk.project) && keepsSection(chunk.project)) chosen ??= chunk;
         break;

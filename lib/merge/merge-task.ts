@@ -1,4 +1,4 @@
-// Merges the versions of one task, field by field. Where both changed its Status, the further one wins.
+// Merges the versions of one task, field by field. Where both changed its Status, the one with more progress wins.
 //
 //   base                 ours                  theirs                  result
 //   - P1-A1: Paint       - P1-A1: Repaint      - P1-A1: Paint          - P1-A1: Repaint
@@ -14,7 +14,7 @@ import { describeLine } from '../tasks/read/markdown';
 import { type Block, FIELDS, type Source, type State } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
 import { readBox, readFieldLabel, statusState } from '../tasks/read/syntax';
-import { type Changes, rewriteBlock, traceOfStatus, withValue } from '../tasks/write/block-lines';
+import { type Changes, remarksToKeep, rewriteBlock, withValue } from '../tasks/write/block-lines';
 import { type Chunk, chunkText, cutIntoChunks, joinChunks, type Part } from './chunks';
 import { mergeChunks, type Resolver } from './merge-chunks';
 import { mergeNotes } from './merge-notes';
@@ -22,7 +22,7 @@ import { Clash, chooseVersion, mapThree, type Side, throwClash, type Versions } 
 
 const PROGRESS: Record<State, number> = { todo: 0, other: 1, cancelled: 2, completed: 3 };
 
-/** Of two completions, the one with a date is further: `complete` made it, through the gate. */
+/** Of two completions, the one with a date counts for more: `complete` made it, after `verify` passed. */
 function progressOf({ state, completed }: Block): number {
   return PROGRESS[state] + (completed ? 1 : 0);
 }
@@ -37,7 +37,7 @@ function readOwnBlock(lines: Line[]): ReadBlock {
   return { ...block, lines, infos };
 }
 
-/** What counts as an edit against a deletion. A new id, other wrapping or another place does not. */
+/** What is compared to tell whether a task was edited. A new id, other wrapping or another place is no edit. */
 export function contentOf(lines: Line[]): string {
   const block = readOwnBlock(lines);
   const extra = [
@@ -52,16 +52,17 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
   if (!versions.ours || !versions.theirs) return chooseVersion(versions, contentOf, () => undefined);
   if (joinLines(versions.ours) === joinLines(versions.theirs)) return versions.ours;
 
-  const [ours, theirs] = [readOwnBlock(versions.ours), readOwnBlock(versions.theirs)];
+  const ours = readOwnBlock(versions.ours);
+  const theirs = readOwnBlock(versions.theirs);
   const base = versions.base && readOwnBlock(versions.base);
   const ids = mergeIds(base, ours, theirs);
-  // Where each side gave a hand-typed task a date, the earlier one stays, so that every branch comes to the same.
+  // Where each side gave a hand-typed task a date, the earlier one stays, so every branch gets the same result.
   const [added = ''] = [ours, theirs].flatMap((block) => block.added ?? []).sort();
   const changes = base?.added ? ids : { ...ids, added };
   // Every version first gets the same ids, so that a renumbering is no difference between them.
   const cut = (block: ReadBlock | undefined) =>
     block ? cutBlock(rewriteBlock(block.lines, block, changes, added)) : [];
-  const further: Side = progressOf(theirs) > progressOf(ours) ? 'theirs' : 'ours';
+  const winner: Side = progressOf(theirs) > progressOf(ours) ? 'theirs' : 'ours';
 
   const three = mapThree({ base, ours, theirs }, cut);
   // A task that was reopened and completed again has its old Status, but a new date. That is a change of Status too.
@@ -69,20 +70,20 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
     three.base = three.base.filter(({ key }) => key !== 'status');
   }
 
+  const isSameTitle = comparisonKey(ours.title) === comparisonKey(theirs.title);
   const resolve: Resolver = (chunk, chunks) => {
     const mergeBoth = (our: Chunk, their: Chunk): Chunk | undefined => {
-      if (chunk.kind === 'title')
-        return mergeTitle(chunks, further, comparisonKey(ours.title) === comparisonKey(theirs.title));
+      if (chunk.kind === 'title') return mergeTitle(chunks, winner, { isSameTitle });
       if (chunk.kind !== 'field') return throwClash(chunkText(our), chunkText(their));
       // A side whose formatter only rewrapped the field has not changed it.
-      if (chunk.key !== 'note') return chooseVersion(chunks, fieldKey, () => keepRemarks(chunks, further));
+      if (chunk.key !== 'note') return chooseVersion(chunks, fieldKey, () => keepRemarks(chunks, winner));
       const note = mergeNotes({ base: base?.note ?? '', ours: ours.note, theirs: theirs.note });
       return { ...our, lines: withValue(our.lines, readFieldLabel, note) };
     };
     const chosen = chooseVersion(chunks, chunkText, mergeBoth);
     return chosen === chunks.theirs ? chosen?.lines.map(withoutLineEnd) : chosen?.lines;
   };
-  // The text is merged apart from the block. A step of one side that went below text of the other would become a task.
+  // The text is merged separately from the block. A step of one side that went below text of the other would become a task.
   const texts = mapThree({ base, ours, theirs }, (block) => (block ? cutText(block) : []));
   return [three, texts].flatMap((chunks) => joinChunks(mergeChunks(chunks, resolve).chunks));
 }
@@ -124,13 +125,14 @@ function fieldKey(chunk: Chunk): string {
   return comparisonKey(fieldText(chunk));
 }
 
-/** The further side's Status or Dates, followed by what a person has typed in the other side's. */
-function keepRemarks(chunks: Versions<Chunk>, further: Side): Chunk {
-  const [kept, lost] = [chunks[further], chunks[further === 'ours' ? 'theirs' : 'ours']] as [Chunk, Chunk];
+/** The winning side's Status or Dates, followed by what a person has typed in the other side's. */
+function keepRemarks(chunks: Versions<Chunk>, winner: Side): Chunk {
+  const kept = chunks[winner] as Chunk;
+  const lost = chunks[winner === 'ours' ? 'theirs' : 'ours'];
   const remarksOf = (chunk: Chunk | undefined) => {
     const value = chunk ? fieldText(chunk) : '';
     if (kept.key === 'dates') return [remarkInDates(value)];
-    return traceOfStatus(value, statusState(fieldText(kept)) === 'completed' ? statusState(value) : 'todo');
+    return remarksToKeep(value, statusState(fieldText(kept)) === 'completed' ? statusState(value) : 'todo');
   };
   const isNew = (remark: string) => !fieldText(kept).includes(remark) && !remarksOf(chunks.base).includes(remark);
   const remarks = remarksOf(lost).filter(isNew);
@@ -138,8 +140,8 @@ function keepRemarks(chunks: Versions<Chunk>, further: Side): Chunk {
   return remarks.length > 0 ? { ...kept, lines: withValue(kept.lines, readFieldLabel, value) } : kept;
 }
 
-/** The bullet with its box, and the words, are merged apart: one side may tick the box while the other rewords. */
-function mergeTitle(chunks: Versions<Chunk>, further: Side, isSameTitle: boolean): Chunk {
+/** The bullet with its box, and the words, are merged separately: one side may tick the box while the other rewords. */
+function mergeTitle(chunks: Versions<Chunk>, winner: Side, { isSameTitle }: { isSameTitle: boolean }): Chunk {
   const leadOf = ({ lines }: Chunk) => {
     const { offset, content } = describeLine(textAt(lines, 0));
     return textAt(lines, 0).slice(0, offset + (readBox(content)?.length ?? 0));
@@ -147,13 +149,13 @@ function mergeTitle(chunks: Versions<Chunk>, further: Side, isSameTitle: boolean
   const wordsOf = (chunk: Chunk) => chunkText(chunk).slice(leadOf(chunk).length).replace(/\s+/g, ' ').trim();
   const ifBothReworded = (ours: Chunk, theirs: Chunk) =>
     isSameTitle
-      ? chunks[further]
+      ? chunks[winner]
       : chooseVersion(
           chunks,
           (one) => comparisonKey(wordsOf(one)),
           () => throwClash(wordsOf(ours), wordsOf(theirs)),
         );
-  const lead = leadOf(chooseVersion(chunks, leadOf, () => chunks[further]) as Chunk);
+  const lead = leadOf(chooseVersion(chunks, leadOf, () => chunks[winner]) as Chunk);
   const worded = chooseVersion(chunks, wordsOf, ifBothReworded) as Chunk;
   const first = withText(chunks.ours?.lines[0], lead + textAt(worded.lines, 0).slice(leadOf(worded).length));
   return { ...worded, lines: [first, ...worded.lines.slice(1).map(withoutLineEnd)] };

@@ -1,4 +1,4 @@
-// Retires every id that could mean two tasks. Each holder gets a new one, and records the old.
+// Replaces every id that could mean two tasks. Each task that has it gets a new one, and records the old.
 // If one of them kept it, an agent that remembers the id could complete the wrong task. Now it gets NOT_FOUND.
 //
 //   - P1-A2: Dig … as P1-A2            - P1-A3: Dig … as P1-A3, was P1-A2
@@ -7,7 +7,7 @@
 // An archived task keeps its id against an open one: no command can change it, and commit messages may name it.
 
 import { findInLaterVersion, findPasted, findSameIds } from '../tasks/identity';
-import { splitId } from '../tasks/ids';
+import { IdAllocator, splitId } from '../tasks/ids';
 import type { Line } from '../tasks/lines';
 import { needsId } from '../tasks/queue';
 import type { BothFiles, Task, TaskFile } from '../tasks/read/model';
@@ -18,58 +18,79 @@ import { applyChange } from '../tasks/write/draft';
 import { applySplices, replacementOfBlock } from '../tasks/write/splice';
 import { tasksOf } from './match';
 
-/**
- * `remembered` is the tasks as this clone had them before the merge. A rebase drops merge commits, and with them the ids
- * that `merge` announced there, but an agent still knows those.
- */
+export interface Doubts {
+  /** The ids that both sides gave out. */
+  disputedIds: string[];
+  /**
+   * The tasks as this clone had them before the merge. A rebase drops merge commits, and with them the ids that `merge`
+   * announced there, but an agent still knows those.
+   */
+  remembered: Task[];
+}
+
+interface Renumbering {
+  task: Task;
+  changes: Changes;
+}
+
 export function renumber(
   files: BothFiles<TaskFile>,
-  disputedIds: string[],
-  remembered: Task[],
+  doubts: Doubts,
   now: string,
 ): BothFiles<Line[]> & { report: string[] } {
   const { active, archive } = files;
-  const tasks = tasksOf(files);
-  const followed = findInLaterVersion(remembered, tasks);
-  const rememberedAs = new Map([...followed].map(([old, task]) => [task, old.id]));
-  // A task with no date cannot be followed through a rewording, so its absence proves nothing.
-  const hasLostItsId = (old: Task) => (followed.has(old) ? followed.get(old)?.id !== old.id : old.added);
-  const retired = new Set([
-    ...disputedIds,
-    ...tasks.flatMap(({ formerIds }) => formerIds),
-    ...[...findSameIds(tasks).flat(), ...remembered.filter(hasLostItsId)].flatMap(({ id }) => id ?? []),
-  ]);
-
-  const report: string[] = [];
-  const retire = (task: Task, id: string): Changes => {
-    report.push(`${task.id} is now ${id}: ${task.title}`);
-    return { id, formerIds: [...new Set([...task.formerIds, rememberedAs.get(task) ?? [], task.id ?? []].flat())] };
+  const successors = findInLaterVersion(doubts.remembered, tasksOf(files));
+  const retiredIds = findRetiredIds(tasksOf(files), doubts, successors);
+  const rememberedIds = new Map([...successors].map(([old, task]) => [task, old.id]));
+  const withId = (task: Task, id: string): Renumbering => {
+    const formerIds = [...task.formerIds, rememberedIds.get(task), task.id].filter((former) => former !== undefined);
+    return { task, changes: { id, formerIds: [...new Set(formerIds)] } };
   };
-  active.ids.reserveAll(archive.ids);
 
-  const splices = findSameIds(archive.tasks)
+  const ids = new IdAllocator();
+  ids.reserveAll(active.ids);
+  ids.reserveAll(archive.ids);
+  const inArchive = findSameIds(archive.tasks)
     .flat()
-    .map((task) => {
-      const changes = retire(task, active.ids.takeId(splitId(task.id as string)[0]));
-      return replacementOfBlock(task, rewriteBlock(archive.lines, task, changes, now));
-    });
-  const counted = splices.length > 0 ? { ...active, lines: withCounters(active, active.ids) } : active;
+    .map((task) => withId(task, ids.takeId(splitId(task.id as string)[0])));
+  const splices = inArchive.map(({ task, changes }) =>
+    replacementOfBlock(task, rewriteBlock(archive.lines, task, changes, now)),
+  );
 
   const pasted = new Set(findPasted(active.tasks));
-  const { file } = applyChange(counted, now, (draft) => {
-    // The draft has the same tasks in the same order, and has given the hand-typed ones their ids.
-    for (const [i, task] of active.tasks.entries()) {
-      if (!retired.has(task.id ?? '')) continue;
-      const changes = retire(task, draft.ids.takeId(task.project.number));
-      // If a pasted block recorded its original's id, it would pass for a copy as soon as either is finished.
+  const counted = { ...active, ids, lines: inArchive.length > 0 ? withCounters(active, ids) : active.lines };
+  const { file, result: inActive } = applyChange(counted, now, (draft) =>
+    active.tasks.flatMap((task, i) => {
+      if (!retiredIds.has(task.id)) return [];
+      const { changes } = withId(task, draft.ids.takeId(task.project.number));
+      // The draft has the same tasks in the same order. A pasted block must not record its original's id, or it would
+      // be taken for a copy as soon as either is finished.
       draft.update(draft.file.tasks[i] as Task, pasted.has(task) ? { id: changes.id } : changes);
-    }
-  });
+      return { task, changes };
+    }),
+  );
+
   const typed = active.tasks.filter(needsId).length;
-  if (typed > 0) report.push(formatIdsGiven(typed));
   return {
     active: file.lines,
     archive: splices.length > 0 ? applySplices(archive.lines, splices) : archive.lines,
-    report,
+    report: [
+      ...[...inArchive, ...inActive].map(({ task, changes }) => `${task.id} is now ${changes.id}: ${task.title}`),
+      ...(typed > 0 ? [formatIdsGiven(typed)] : []),
+    ],
   };
+}
+
+/** The ids that no task of active.md may keep. `successors` has what each remembered task has become. */
+function findRetiredIds(tasks: Task[], doubts: Doubts, successors: Map<Task, Task>): Set<string | undefined> {
+  const hasLostItsId = (old: Task) => {
+    const successor = successors.get(old);
+    // A task with no date cannot be found after a rewording, so it may still be there.
+    return successor ? successor.id !== old.id : old.added !== undefined;
+  };
+  return new Set([
+    ...doubts.disputedIds,
+    ...tasks.flatMap(({ formerIds }) => formerIds),
+    ...[...findSameIds(tasks).flat(), ...doubts.remembered.filter(hasLostItsId)].flatMap(({ id }) => id ?? []),
+  ]);
 }

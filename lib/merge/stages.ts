@@ -12,7 +12,7 @@ import { joinCopies } from './copies';
 import { restoreLostEdits } from './lost-edits';
 import { findOrigins, type MergeHistory, tasksOf } from './match';
 import { type MergedFile, type MergeOptions, mergeFile } from './merge-file';
-import { renumber } from './renumber';
+import { type Doubts, renumber } from './renumber';
 import { mapThree, type Three } from './versions';
 
 export function mergeConflict({ base, ours, theirs }: Three<Line[]>, name: string, options: MergeOptions): MergedFile {
@@ -30,7 +30,8 @@ export function mergeConflict({ base, ours, theirs }: Three<Line[]>, name: strin
 
 /**
  * Reads a version from git's history, which counts as empty if it is unreadable. Where two branches have merged each
- * other, git makes up a base and leaves conflicts in it. All in those is old, so such a version is both sides together.
+ * other, git builds a base from several commits, and may leave conflicts in it. Both sides of those conflicts are older
+ * than this merge, so such a base is read as both together.
  */
 export function readVersion(lines: Line[]): TaskFile {
   const readable = tryParse(lines);
@@ -42,19 +43,17 @@ export function readVersion(lines: Line[]): TaskFile {
   return mergeFile({ base: empty, ours, theirs }, { keepBoth: true }).file;
 }
 
-export interface Repair {
+export interface Repair extends Doubts {
   history: MergeHistory | undefined;
-  disputedIds: string[];
-  remembered: Task[];
   now: string;
 }
 
-/** Joins copies and retires ids, so that every task appears once, under an id that means only that task. */
+/** Joins copies and replaces ambiguous ids, so that every task appears once, under an id that means only that task. */
 export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFiles<Line[]> & { report: string[] } {
-  const { history, disputedIds, remembered, now } = repair;
+  const { history, now } = repair;
   const restored = restoreLostEdits(files, history);
   const joined = joinCopies(restored, history);
-  const { active, archive, report } = renumber(joined, disputedIds, remembered, now);
+  const { active, archive, report } = renumber(joined, repair, now);
   const after = { active: parseOrEmpty(active), archive: parseOrEmpty(archive) };
   return {
     active,
@@ -63,7 +62,7 @@ export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFil
   };
 }
 
-/** Only tasks that meet for the first time are named: one side added them, or they have just got their ids. */
+/** Names only tasks that are in one file for the first time: one side added them, or they have just got their ids. */
 function describeLookalikes(before: BothFiles<TaskFile>, after: BothFiles<TaskFile>, history?: MergeHistory): string[] {
   const oldIds = new Set(tasksOf(before).map(({ id }) => id));
   const origins = findOrigins(after, history);

@@ -12,7 +12,8 @@ export function wireScripts(manifest: JsonFile, commands: string[], program: str
   // By its name, the runner finds an installed copy in any folder above, as a worktree inside the project needs.
   const call = program.includes('node_modules/') ? 'signal-task' : `node ${program}`;
   return commands.flatMap((command) => {
-    const [name, wanted] = [`task:${command}`, `${call} ${command}`];
+    const name = `task:${command}`;
+    const wanted = `${call} ${command}`;
     const script = scripts[name];
     if (script === wanted) return [];
     if (script !== undefined && OUR_SCRIPT.exec(String(script))?.[1] !== command) return name;

@@ -1,6 +1,7 @@
 // Whether a process is still running. The lock asks this before it clears another writer's claim.
 
 import { readFileSync } from 'node:fs';
+import { systemCode } from '../signal';
 import { ignoreSystemError } from './files';
 
 interface Status {
@@ -32,6 +33,12 @@ export function readProcessStatus(pid: number | string): Status | undefined {
 export function isAlive(pid: number, started: string): boolean {
   const status = started ? readProcessStatus(pid) : undefined;
   if (status) return !status.zombie && status.started === started;
-  // EPERM means that it lives, under another user.
-  return ignoreSystemError(() => ignoreSystemError(() => process.kill(pid, 0), 'EPERM') ?? true, 'ESRCH') ?? false;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    // EPERM means that it is running, under another user.
+    if (systemCode(error) === 'EPERM') return true;
+    if (systemCode(error) === 'ESRCH') return false;
+    throw error;
+  }
 }

@@ -84,8 +84,9 @@ function replace(locks: Lock[], before: Content[], after: Content[]): boolean {
   });
   if (staged.length === 0) return true;
   const unchanged = locks.every(({ file }, i) => {
-    const [then, current] = [before[i], readIfPresent(file)];
-    return then && current ? then.equals(current) : then === current;
+    const earlier = before[i];
+    const current = readIfPresent(file);
+    return earlier && current ? earlier.equals(current) : earlier === current;
   });
   if (!unchanged) return false;
   for (const { from, to } of staged) {

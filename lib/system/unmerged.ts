@@ -115,11 +115,15 @@ export async function redoTextMerge(git: GitSession, versions: Stages<Buffer>, a
     await run('init', '--template=');
     await run('add', '--force', '.');
     const tree = String(await run('write-tree')).trim();
-    const [base, ours, theirs] = [`${tree}:base`, `${tree}:ours`, `${tree}:theirs`];
+    const base = `${tree}:base`;
+    const ours = `${tree}:ours`;
+    const theirs = `${tree}:theirs`;
     await run('read-tree', '--reset', '-u', ours);
     // It exits with 1 on a conflict.
     const merge = ['merge-recursive', `--diff-algorithm=${algorithm}`, base, '--', ours, theirs];
-    await run(...merge).catch((error: GitError) => error.exitCode === 1 || Promise.reject(error));
+    await run(...merge).catch((error: GitError) => {
+      if (error.exitCode !== 1) throw error;
+    });
     return readFileSync(join(folder, 'file'));
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -124,7 +124,8 @@ export function findLookalikes(tasks: Task[], arrivedFrom: (task: Task) => Arriv
 
 /** Agents that start together often add unrelated tasks in the same second. */
 function sharesMostWords(one: Task, other: Task): boolean {
-  const [words, others] = [byTitle(one).split(' '), byTitle(other).split(' ')];
+  const words = byTitle(one).split(' ');
+  const others = byTitle(other).split(' ');
   return words.filter((word) => others.includes(word)).length > Math.min(words.length, others.length) / 2;
 }
 

@@ -63,7 +63,7 @@ test('any title, note or project name reads back as it was stored', () => {
     const [title, entry, name] = [cleanTitle, cleanEntry, cleanName].map((clean, i) =>
       accepted(() => clean(noise(random(seed * 3 + i), 6))),
     );
-    let text = edited('# Tasks\n', (draft) => draft.add(draft.addProject(name ?? 'app'), title ?? 'title', false));
+    let text = edited('# Tasks\n', (draft) => draft.add(draft.addProject(name ?? 'app'), title ?? 'title', 'last'));
     for (const said of [entry ?? 'note', 'last']) {
       text = edited(text, (draft) =>
         draft.update(draft.file.tasks[0], { note: withEntry(draft.file.tasks[0].note, said) }),
@@ -110,7 +110,8 @@ test('any mix of commands and hand edits leaves other lines alone, and gives no 
         );
         continue;
       }
-      const add = (draft) => draft.add(draft.file.projects[int(projects.length)], `Added ${step}`, int(2) === 0);
+      const add = (draft) =>
+        draft.add(draft.file.projects[int(projects.length)], `Added ${step}`, pick(['top', 'last']));
       const onTask = [
         (draft, own) => draft.complete(own, own.note),
         (draft, own) => draft.update(own, { note: withEntry(own.note, `n${step}`) }),
@@ -187,7 +188,7 @@ test('a mutated file gives an answer or a token, never a crash, and its bytes su
     const { file } = applyChange(read, NOW, (draft) => {
       const task = draft.file.tasks.find((one) => one.id && isUnfinished(one));
       if (task) draft.complete(task, 'done');
-      draft.add(currentProject(draft.file) ?? draft.addProject('app'), 'New', seed % 2 === 0);
+      draft.add(currentProject(draft.file) ?? draft.addProject('app'), 'New', seed % 2 === 0 ? 'top' : 'last');
     });
     const saved = parseTaskFile(decode(encode(file.lines, 'plain'), ''));
     expect(saved.tasks.length, `seed ${seed}`).toBe(read.tasks.length + 1);

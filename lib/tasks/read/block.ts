@@ -1,5 +1,5 @@
-// Reads one task: its first line, and the lines that belong to it. The program writes the form on the left, and people
-// type forms like the one on the right, so every part but the first line is optional and may come in any order.
+// Reads one block: a task's first line, and the lines indented under it. The program writes the form on the left, and
+// people type forms like the one on the right, so every part but the first line is optional and may come in any order.
 //
 //   - P1-A1: Fix audio bug                               * [ ] **p1-a1** - Fix audio bug
 //     - Status: TODO                                         - **Note:** it crackles
@@ -12,7 +12,7 @@ import { isWaiting } from '../note-entries';
 import { ADDED_DATE, COMPLETED_DATE, readFormerIds } from './dates';
 import { readHeading, readLabel } from './headings';
 import { infoAt, nextNonBlank } from './markdown';
-import type { Block, Field, LineInfo, State, Task, TaskFile } from './model';
+import type { Block, Field, Fields, LineInfo, Task, TaskFile } from './model';
 import { fieldValue, isWithin, joinParagraph, oneLine, pastRunningText, unwrapParagraphs } from './paragraph';
 import {
   boxState,
@@ -28,76 +28,89 @@ import {
   struckText,
 } from './syntax';
 
-const STATUS = { todo: 'TODO', completed: 'COMPLETED', cancelled: 'CANCELLED' };
+const COMPLETED = { state: 'completed', status: 'COMPLETED' } as const;
+const CANCELLED = { state: 'cancelled', status: 'CANCELLED' } as const;
 
-/** Plain bullets are searched for a Status only this deep, which keeps deeply nested lists linear. */
+/** Plain bullets are searched for a Status only this deep, so that deeply nested lists take linear time. */
 const DEEPEST_INDENT = 16;
 
 /** Splits a first line such as `[ ] P1-A1: title` into its box, the text after the box, and the id in that text. */
 function readFirstLine({ kind }: LineInfo, content: string) {
   const box = readBox(content);
   const text = box ? content.slice(box.length) : content;
-  return { box, text, label: kind === 'bullet' || kind === 'heading' ? readIdLabel(text) : undefined };
+  return { box, text, idLabel: kind === 'bullet' || kind === 'heading' ? readIdLabel(text) : undefined };
 }
 
+/** A line with an id may start a task. So may a checkbox, and a plain bullet, which is one if a Status follows. */
 function mayStartTask(line: LineInfo): boolean {
-  if (line.kind !== 'bullet' && line.kind !== 'heading') return false;
-  const { box, text, label } = readFirstLine(line, line.content);
-  return !!label || (line.kind === 'bullet' && (!!box || (line.indent <= DEEPEST_INDENT && !readFieldLabel(text))));
+  const { box, text, idLabel } = readFirstLine(line, line.content);
+  if (idLabel) return true;
+  if (line.kind !== 'bullet') return false;
+  return !!box || (line.indent <= DEEPEST_INDENT && !readFieldLabel(text));
 }
 
 /** The task that starts at a line, if one does. The caller decides whether a task may be in that place. */
 export function readBlock(infos: LineInfo[], start: number): Block | undefined {
   const first = infoAt(infos, start);
   if (!mayStartTask(first)) return undefined;
-  const { end, fields, secondStatus } = readBody(infos, start);
-  const titleLines = oneLine(start);
-  unwrapParagraphs(infos, titleLines, fields, end);
-  const { box, text, label } = readFirstLine(first, joinParagraph(infos, titleLines));
+  const body = readBody(infos, start);
+  const { title: titleLines, fields } = unwrapParagraphs(infos, start, body.fields, body.end);
+  const { box, text, idLabel } = readFirstLine(first, joinParagraph(infos, titleLines));
   // `- P1-A1 is blocked` only mentions an id, unless a Status follows.
-  const named = label?.separated || fields.status ? label : undefined;
-  if (!named && !fields.status && !(box && text && first.kind === 'bullet')) return undefined;
+  const ownId = idLabel?.separated || fields.status ? idLabel : undefined;
+  const isCheckbox = first.kind === 'bullet' && !!box && text !== '';
+  if (!ownId && !fields.status && !isCheckbox) return undefined;
 
-  const title = named ? named.value : text.replace(/^(?::\s|：)/, '').trim();
-  const struck = struckText(title);
-  const typed = fieldValue(infos, fields.status);
+  const title = ownId ? ownId.value : text.replace(/^(?::\s|：)/, '').trim();
+  const struckTitle = struckText(title);
+  const typedStatus = fieldValue(infos, fields.status);
   const note = fieldValue(infos, fields.note);
   const dates = fieldValue(infos, fields.dates);
-  const state = stateOf(statusState(typed), boxState(box?.mark ?? ''), named?.struck || struck !== undefined);
-  const status = state !== 'other' ? STATUS[state] : statusState(typed) === 'other' ? typed : `[${box?.mark}]`;
+  const { state, status } = readStatus({
+    typedStatus,
+    box: box?.mark ?? '',
+    isStruck: !!ownId?.struck || struckTitle !== undefined,
+  });
   return {
-    id: named && normalizeId(named.label),
+    id: ownId && normalizeId(ownId.label),
     formerIds: readFormerIds(dates),
-    title: struck ?? title,
+    title: struckTitle ?? title,
     state,
     status,
-    remark: status === typed ? '' : remarkOf(typed),
+    remark: status === typedStatus ? '' : remarkOf(typedStatus),
     note,
     waiting: (state === 'todo' || state === 'other') && isWaiting(note),
     added: ADDED_DATE.exec(dates)?.[1],
     completed: state === 'completed' ? COMPLETED_DATE.exec(dates)?.[1] : undefined,
     box: box?.mark,
     start,
-    blockEnd: first.kind === 'heading' ? endOfHeadingBlock(infos, start, fields, end) : end,
+    blockEnd: first.kind === 'heading' ? endOfHeadingBlock(infos, start, fields, body.end) : body.end,
     titleEnd: titleLines.end,
     fields,
-    secondStatus,
+    secondStatus: body.secondStatus,
   };
 }
 
-/** Where they disagree: a finished Status, then a ticked box, then a struck title, then an odd box, then the Status. */
-function stateOf(status: State, box: State, struck: boolean): State {
-  if (status === 'completed' || status === 'cancelled') return status;
-  if (box === 'completed') return box;
-  return struck ? 'cancelled' : box === 'other' ? box : status;
+/** The Status, the mark in the checkbox and a struck-through title may disagree. The first rule that applies wins. */
+function readStatus(signs: { typedStatus: string; box: string; isStruck: boolean }): Pick<Block, 'state' | 'status'> {
+  const byStatus = statusState(signs.typedStatus);
+  const byBox = boxState(signs.box);
+  if (byStatus === 'completed') return COMPLETED;
+  if (byStatus === 'cancelled') return CANCELLED;
+  if (byBox === 'completed') return COMPLETED;
+  if (signs.isStruck) return CANCELLED;
+  if (byStatus === 'other') return { state: 'other', status: signs.typedStatus };
+  if (byBox === 'other') return { state: 'other', status: `[${signs.box}]` };
+  return { state: 'todo', status: 'TODO' };
 }
 
+/** What has been read of a block so far. Each field has only its first line. */
 type Body = Pick<Block, 'fields' | 'secondStatus'> & { end: number };
 
-/** Takes the task's lines one by one, and records which of them are its fields. */
+/** Takes the block's lines one by one, and records which of them are its fields. */
 function readBody(infos: LineInfo[], start: number): Body {
   const first = infoAt(infos, start);
-  const fields: Body['fields'] = { status: undefined, note: undefined, dates: undefined };
+  const fields: Fields = { status: undefined, note: undefined, dates: undefined };
   const body: Body = { end: start + 1, fields, secondStatus: undefined };
   /** The latest of the task's own bullets. */
   let parent: LineInfo | undefined;
@@ -106,7 +119,7 @@ function readBody(infos: LineInfo[], start: number): Body {
     body.end = at + 1;
     const line = infoAt(infos, at);
     const field = fieldToFill(infos, at, body);
-    if (parent && isTextOf(parent, line, field)) continue;
+    if (parent && isNestedUnder(parent, line, field)) continue;
     if (field) fields[field] = oneLine(at);
     else if (fieldAt(line) === 'status') body.secondStatus ??= at;
     if (line.kind === 'bullet') parent = line;
@@ -114,18 +127,18 @@ function readBody(infos: LineInfo[], start: number): Body {
   return body;
 }
 
-/** The task's next line, if any: one indented under it, a field that lost its indent, or a field below loose text. */
+/** The block's next line, if any: one indented under it, a field that lost its indent, or a field below unindented text. */
 function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | undefined {
   const at = nextNonBlank(infos, body.end);
   if (at === infos.length) return undefined;
   const line = infoAt(infos, at);
-  if ((fieldAt(line) && line.indent > first.indent) || belongsToTask(infos, at, first)) return at;
+  if ((fieldAt(line) && line.indent > first.indent) || belongsToBlock(infos, at, first)) return at;
   const isFieldWithNoIndent = at === body.end && line.indent === first.indent && fieldToFill(infos, at, body);
   return isFieldWithNoIndent ? at : findFieldBelowText(infos, first, body);
 }
 
 /**
- * Text with no indent is inside the task if a field that the task still lacks follows it:
+ * Text with no indent is inside the block if a field that the task still lacks follows it:
  *
  *   - P1-A1: Paint the          - Note: ASK(decide): Purge? | ANSWER: Yes.
  *   north wall
@@ -136,25 +149,25 @@ function findFieldBelowText(infos: LineInfo[], first: LineInfo, { end, fields }:
   // Below what may be only a plain bullet, nothing but a wrap is skipped.
   const isTask = !!fields.status || looksLikeTask(first);
   let at = isTask ? end : pastRunningText(infos, end);
-  while (isTask && at < infos.length && isLooseText(infoAt(infos, at))) at++;
+  while (isTask && at < infos.length && isPlainLine(infoAt(infos, at))) at++;
 
   const line = infoAt(infos, at);
   const field = fieldAt(line);
   if (!field || fields[field] || line.indent <= first.indent) return undefined;
-  // Below a list, a field is that of the list's last item, unless it names this task.
+  // A field below a list belongs to the list's last item, unless it has this task's id, as `Dates: … as P1-A1` does.
   const isBelowList = infos.slice(end, at).some(({ kind, indent }) => kind === 'bullet' && indent <= first.indent);
   const namesThisTask = new RegExp(`as ${ID.exec(first.content)?.[0]}\\b`).test(line.content);
   return !isBelowList || namesThisTask ? at : undefined;
 }
 
-/** An unindented `Note: keep 2019` is a person's text, not a field. */
-function isLooseText(line: LineInfo): boolean {
+/** Neither a heading, a task nor a field. An unindented `Note: keep 2019` is a person's text, not a field. */
+function isPlainLine(line: LineInfo): boolean {
   if (line.kind === 'heading' || line.kind === 'canonicalTask' || looksLikeTask(line)) return false;
   return !fieldAt(line) || (line.kind === 'text' && line.indent === 0 && fieldAt(line) === 'note');
 }
 
-/** What is nested under a bullet is that bullet's text, but for a field that has slipped under another field. */
-function isTextOf(parent: LineInfo, line: LineInfo, field: Field | undefined): boolean {
+/** What is nested under a bullet is that bullet's text, except for a field that is nested under another field. */
+function isNestedUnder(parent: LineInfo, line: LineInfo, field: Field | undefined): boolean {
   // Markdown nests at two columns. One more is only a stray space.
   return line.indent >= parent.indent + 2 && !(field && line.kind === 'bullet' && fieldAt(parent));
 }
@@ -164,7 +177,7 @@ function fieldAt({ kind, content }: LineInfo): Field | undefined {
   return label && fieldOf(label);
 }
 
-/** A field is filled once. But a wrapped title may have a line that starts with `Status:`, which gives way to a bullet. */
+/** A field is filled once. But a wrapped title may have a line that starts with `Status:`, which a later bullet replaces. */
 function fieldToFill(infos: LineInfo[], at: number, { fields }: Body): Field | undefined {
   const line = infoAt(infos, at);
   const field = fieldAt(line);
@@ -172,29 +185,29 @@ function fieldToFill(infos: LineInfo[], at: number, { fields }: Body): Field | u
   return !filled || (line.kind === 'bullet' && infoAt(infos, filled.at).kind === 'text') ? field : undefined;
 }
 
-/** Whether a line still belongs to the task whose first line is `first`. */
-function belongsToTask(infos: LineInfo[], at: number, first: LineInfo): boolean {
+/** Whether a line still belongs to the block whose first line is `first`. */
+function belongsToBlock(infos: LineInfo[], at: number, first: LineInfo): boolean {
   const info = infoAt(infos, at);
   if (info.kind === 'hiddenRest') return true;
   if (info.kind === 'canonicalTask') return false;
   if (first.kind === 'bullet' && info.indent <= first.indent) return false;
   if (info.kind === 'hiddenStart') return !readCounter(info.content);
-  const { box, label } = readFirstLine(info, info.content);
+  const { box, idLabel } = readFirstLine(info, info.content);
   if (info.indent > first.indent) {
     // A whole task that was indented by mistake stays a task of its own.
-    const below = label ? infos.slice(at + 1, pastRunningText(infos, at + 1) + 1) : [];
+    const below = idLabel ? infos.slice(at + 1, pastRunningText(infos, at + 1) + 1) : [];
     return !below.some((line) => line.indent > info.indent && fieldAt(line));
   }
   // What is left is an unindented line below a task that is a heading.
-  if (info.kind === 'heading') return info.level > first.level && !label;
-  return info.kind === 'text' ? !readCurrentLabel(info.content) : !box && !label?.separated;
+  if (info.kind === 'heading') return info.level > first.level && !idLabel;
+  return info.kind === 'text' ? !readCurrentLabel(info.content) : !box && !idLabel?.separated;
 }
 
 /**
  * A task that is a heading, as in `### P1-A1: title`, has no indent that shows where its block ends. Below its last
  * field, it ends at a break, an underlined heading, a line of the file, or a last line that may label the next task.
  */
-function endOfHeadingBlock(infos: LineInfo[], start: number, fields: Block['fields'], bodyEnd: number): number {
+function endOfHeadingBlock(infos: LineInfo[], start: number, fields: Fields, bodyEnd: number): number {
   let end = Math.max(start + 1, ...Object.values(fields).map((field) => field?.end ?? 0));
   for (let at = nextNonBlank(infos, end); at < bodyEnd; at = nextNonBlank(infos, end)) {
     const line = infoAt(infos, at);

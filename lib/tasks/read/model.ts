@@ -31,16 +31,18 @@ export type State = 'todo' | 'completed' | 'cancelled' | 'other';
 export const FIELDS = ['status', 'note', 'dates'] as const;
 export type Field = (typeof FIELDS)[number];
 
+export type Fields = Record<Field, Paragraph | undefined>;
+
 /** A task's first line, and the lines that are indented under it. */
 export interface Block {
   id: string | undefined;
-  /** The ids that it had before `merge` retired them. */
+  /** The ids that it had before `merge` gave it a new one. */
   formerIds: string[];
   title: string;
   state: State;
   /** TODO, COMPLETED, CANCELLED, or any other status as it was typed. */
   status: string;
-  /** What its Status says besides: `(not before the audit)`. */
+  /** The rest of its Status, such as `(not before the audit)`. */
   remark: string;
   note: string;
   /** It is unfinished, and has an unanswered question. */
@@ -54,8 +56,8 @@ export interface Block {
   blockEnd: number;
   /** The position after the title, which may be wrapped. */
   titleEnd: number;
-  fields: Record<Field, Paragraph | undefined>;
-  /** A second Status line, which shows that a title has gone from above it. */
+  fields: Fields;
+  /** A second Status line, which shows that another task's title has been deleted. */
   secondStatus: number | undefined;
 }
 
@@ -95,7 +97,7 @@ export interface Task extends Block {
   collision?: Collision;
 }
 
-/** How a task in active.md collides with another block. `merge` cures all three. */
+/** How a task in active.md duplicates another block, or only its id. `merge` repairs all three. */
 export interface Collision {
   kind: 'finishedCopy' | 'copy' | 'sameId';
   other: Task;
@@ -135,11 +137,11 @@ export interface TaskFile {
   /** The `<!-- next: … -->` comments. */
   counters: (Counter & { at: number })[];
   ids: IdAllocator;
-  /** What its tasks were held against, to find their collisions. */
+  /** The archived tasks with which its own were compared, to find duplicates. */
   archive: Archive;
 }
 
-/** The lines of a file, for those who need no more of it. */
+/** The lines of active.md or archive.md, which a task's positions refer to. */
 export type Source = Pick<TaskFile, 'lines' | 'infos'>;
 
 export interface Archive extends Source {

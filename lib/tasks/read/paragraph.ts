@@ -12,7 +12,7 @@ import { readCounter } from '../ids';
 import type { Line } from '../lines';
 import { splitDates } from './dates';
 import { describeLine, infoAt } from './markdown';
-import type { Block, LineInfo, Paragraph } from './model';
+import type { Fields, LineInfo, Paragraph } from './model';
 import { readFieldLabel, statusState } from './syntax';
 
 export function oneLine(at: number): Paragraph {
@@ -36,13 +36,13 @@ export function fieldValue(infos: LineInfo[], field: Paragraph | undefined): str
   return (field && readFieldLabel(joinParagraph(infos, field))?.value) ?? '';
 }
 
-/** Like `fieldValue`, from the lines themselves. The fast path leaves a canonical task's lines undescribed. */
+/** Like `fieldValue`, from the lines themselves. The lines that fast-path.ts has read have no `LineInfo` of their own. */
 export function readField(lines: Line[], field: Paragraph | undefined): string {
   const infos = field ? lines.slice(field.at, field.end).map(({ text }) => describeLine(text)) : [];
   return fieldValue(infos, { at: 0, end: infos.length });
 }
 
-/** The position after the lines that could go on with a sentence. A wrap may put a `<!-- comment -->` first on one. */
+/** The position after the lines that could continue a sentence. After wrapping, one may start with a `<!-- comment -->`. */
 export function pastRunningText(infos: LineInfo[], from: number): number {
   const runsOn = ({ kind, content }: LineInfo) =>
     kind === 'text' || (kind === 'hiddenStart' && /^<!--.*-->/.test(content) && !readCounter(content));
@@ -51,36 +51,57 @@ export function pastRunningText(infos: LineInfo[], from: number): number {
   return at;
 }
 
-/** Extends each paragraph of a block over the lines that it wraps onto. They come in as one line each. */
-export function unwrapParagraphs(infos: LineInfo[], title: Paragraph, fields: Block['fields'], blockEnd: number): void {
-  const starts = Object.values(fields).flatMap((field) => field?.at ?? []);
-  const unwrap = (paragraph: Paragraph) => {
-    const end = Math.min(pastRunningText(infos, paragraph.end), blockEnd, ...starts.filter((at) => at > paragraph.at));
-    // All text between it and the next field is a wrap. Elsewhere a wrap has a deeper indent, and is no quote or table.
-    const isWrap = ({ kind, indent, content }: LineInfo) =>
-      kind === 'text' && indent > infoAt(infos, paragraph.at).indent && !/^>|^\|.*\|\s*$/.test(content);
-    while (paragraph.end < end && (starts.includes(end) || isWrap(infoAt(infos, paragraph.end)))) paragraph.end++;
+/** A block's title and fields, given by their first lines, each extended over the lines that it wraps onto. */
+export function unwrapParagraphs(
+  infos: LineInfo[],
+  start: number,
+  firstLines: Fields,
+  blockEnd: number,
+): { title: Paragraph; fields: Fields } {
+  const { status, note, dates } = firstLines;
+  const fieldStarts = [status, note, dates].flatMap((field) => field?.at ?? []);
+  const unwrap = ({ at }: Paragraph): Paragraph => ({ at, end: findEndOfWrap(infos, at, fieldStarts, blockEnd) });
+  // A heading cannot be wrapped.
+  const title = infoAt(infos, start).kind === 'bullet' ? unwrap(oneLine(start)) : oneLine(start);
+  return {
+    title,
+    fields: {
+      status: status && withoutTextBelowStatus(infos, unwrap(status)),
+      note: note && unwrap(note),
+      dates: dates && withoutTextBelowDates(infos, unwrap(dates)),
+    },
   };
-  if (infoAt(infos, title.at).kind === 'bullet') unwrap(title);
-  for (const field of Object.values(fields)) if (field) unwrap(field);
-  if (fields.status) keepStatusKnown(infos, fields.status);
-  if (fields.dates) cutBelowDates(infos, fields.dates);
 }
 
-/** `Status: TODO` over a line of text is still TODO, although `Status: in` over `progress` is one status. */
-function keepStatusKnown(infos: LineInfo[], status: Paragraph): void {
+function findEndOfWrap(infos: LineInfo[], at: number, fieldStarts: number[], blockEnd: number): number {
+  const limit = Math.min(pastRunningText(infos, at + 1), blockEnd, ...fieldStarts.filter((start) => start > at));
+  // All text between it and the next field is a wrap.
+  if (fieldStarts.includes(limit)) return limit;
+  // Elsewhere a wrap has a deeper indent, and is no quote or table row.
+  const isWrap = ({ kind, indent, content }: LineInfo) =>
+    kind === 'text' && indent > infoAt(infos, at).indent && !/^>|^\|.*\|\s*$/.test(content);
+  let end = at + 1;
+  while (end < limit && isWrap(infoAt(infos, end))) end++;
+  return end;
+}
+
+/** `Status: TODO` above a line of text is still TODO, although `Status: in` above `progress` is one status. */
+function withoutTextBelowStatus(infos: LineInfo[], status: Paragraph): Paragraph {
   const firstLine = fieldValue(infos, oneLine(status.at));
-  const isSpoiled = statusState(firstLine) !== 'other' && statusState(fieldValue(infos, status)) === 'other';
-  if (firstLine && isSpoiled) status.end = status.at + 1;
+  const isKnownOnlyAlone = statusState(firstLine) !== 'other' && statusState(fieldValue(infos, status)) === 'other';
+  return firstLine && isKnownOnlyAlone ? oneLine(status.at) : status;
 }
 
-/** The Dates field is the last, so people type below it. It keeps only the lines that start within its dates. */
-function cutBelowDates(infos: LineInfo[], dates: Paragraph): void {
-  let unread = splitDates(fieldValue(infos, dates)).after.length;
-  while (dates.end > dates.at + 1) {
-    unread -= infoAt(infos, dates.end - 1).content.trim().length + 1;
-    // The last line that lies wholly after the dates takes it to -1 at most, for the space that joined it.
-    if (unread < -1) return;
-    dates.end--;
-  }
+/** The Dates field is the last, so people type below it. It keeps only the lines that start before its dates end. */
+function withoutTextBelowDates(infos: LineInfo[], dates: Paragraph): Paragraph {
+  const afterDates = splitDates(fieldValue(infos, dates)).after;
+  const endOfDates = joinParagraph(infos, dates).length - afterDates.length;
+  // Where the line at `end` starts in the joined text, in which a space follows each line.
+  let offset = 0;
+  let end = dates.at;
+  do {
+    offset += infoAt(infos, end).content.trim().length + 1;
+    end++;
+  } while (end < dates.end && offset < endOfDates);
+  return { at: dates.at, end };
 }

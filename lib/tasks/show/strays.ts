@@ -24,9 +24,13 @@ interface Group {
   lines: number[];
 }
 
-/** With `suspectAll`, any list, table or heading is suspect, not only one that is among tasks. */
-export function findStrays(file: TaskFile, { suspectAll }: { suspectAll: boolean }): Stray[] {
-  const strays = splitIntoGroups(file).flatMap((group) => findStraysIn(file.infos, group, suspectAll));
+interface StrayOptions {
+  /** Any list, table or heading is suspect, not only a list that is among tasks. */
+  suspectAll: boolean;
+}
+
+export function findStrays(file: TaskFile, options: StrayOptions): Stray[] {
+  const strays = splitIntoGroups(file).flatMap((group) => findStraysIn(file.infos, group, options));
   file.infos.forEach(({ kind }, at) => {
     if (kind === 'hiddenStart' && swallowsTask(file, at)) strays.push({ kind: 'swallowedTask', at });
   });
@@ -56,7 +60,11 @@ function splitIntoGroups({ infos, headings, tasks }: TaskFile): Group[] {
   return groups;
 }
 
-function findStraysIn(infos: LineInfo[], { heading, isLeaf, hasTask, lines }: Group, suspectAll: boolean): Stray[] {
+function findStraysIn(
+  infos: LineInfo[],
+  { heading, isLeaf, hasTask, lines }: Group,
+  { suspectAll }: StrayOptions,
+): Stray[] {
   const statuses: number[] = [];
   const bullets: number[] = [];
   const others: number[] = [];

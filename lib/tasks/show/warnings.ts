@@ -75,7 +75,8 @@ export function formatWarning({ positions, advice, text }: Warning, mostRanges =
   }
   const numbers = ranges.slice(0, mostRanges).map(([first, last]) => (first === last ? first : `${first}-${last}`));
   const more = ranges.length > mostRanges ? `, … (${positions.length} in all)` : '';
-  const [lines, first] = positions.length === 1 ? ['line', 'It is'] : ['lines', 'The first is'];
+  const lines = positions.length === 1 ? 'line' : 'lines';
+  const first = positions.length === 1 ? 'It is' : 'The first is';
   return `Warning: ${lines} ${numbers.join(', ')}${more}: ${advice}. ${first}: ${clip(text, 60)}`;
 }
 

@@ -1,11 +1,11 @@
 // Writes a task's lines: the four of a new task, or an existing block with only those lines changed that must change.
-// A person's bullets, bold labels and order of fields are theirs, so a field is edited in place and added only if needed.
+// A person's bullets, bold labels and order of fields are kept, so a field is edited in place and added only if needed.
 
 import { ID } from '../ids';
 import { type Line, newLines, textAt, withText } from '../lines';
 import { withCompletedDate, withIds } from '../read/dates';
 import { describeLine, infoAt } from '../read/markdown';
-import { type Block, FIELDS, type Field, type State } from '../read/model';
+import { type Block, FIELDS, type Field, type LineInfo, type State } from '../read/model';
 import { joinParagraph, readField } from '../read/paragraph';
 import {
   givesReason,
@@ -20,7 +20,7 @@ import { applySplices, type Splice } from './splice';
 
 export interface Changes {
   id?: string;
-  /** Goes with `id`. */
+  /** Used only together with `id`. */
   formerIds?: string[];
   /** Replaces the date on which it was added, if it has one. */
   added?: string;
@@ -44,42 +44,63 @@ export function newBlock(id: string, title: string, added: string, indent: strin
  */
 export function withValue(lines: Line[], read: LabelReader, value: string): Line[] {
   const infos = lines.map(({ text }) => describeLine(text));
-  const content = joinParagraph(infos, { at: 0, end: infos.length });
-  const { from, to } = read(content) as Labelled;
-  const whole = `${content.slice(0, from)}${value && ` ${value}`}${content.slice(to)} `;
-  let [kept, keptLength] = [0, 0];
-  // The next line must still start with the same word. Another one, such as `-`, could start a list.
-  for (; kept + 1 < infos.length; kept++) {
-    const line = `${infoAt(infos, kept).content.trim()} `;
-    if (!whole.startsWith(`${line}${infoAt(infos, kept + 1).content.split(' ')[0]} `, keptLength)) break;
-    keptLength += line.length;
-  }
-  const lead = textAt(lines, kept).slice(0, infoAt(infos, kept).offset);
-  return [...lines.slice(0, kept), withText(lines[kept], lead + whole.slice(keptLength, -1))];
+  const oldText = joinParagraph(infos, { at: 0, end: infos.length });
+  const { from, to } = read(oldText) as Labelled;
+  const newText = `${oldText.slice(0, from)}${value && ` ${value}`}${oldText.slice(to)}`;
+
+  const { count, length } = findUnchangedLines(infos, newText);
+  const indentAndBullet = textAt(lines, count).slice(0, infoAt(infos, count).offset);
+  return [...lines.slice(0, count), withText(lines[count], indentAndBullet + newText.slice(length))];
 }
 
-/** The block's lines with the changes made. `now` dates a task that gets its first id. */
+/** How many wrapped lines `newText` starts with, and the characters that they take up in it. The last never counts. */
+function findUnchangedLines(infos: LineInfo[], newText: string): { count: number; length: number } {
+  const padded = `${newText} `;
+  let count = 0;
+  let length = 0;
+  while (count + 1 < infos.length) {
+    const line = `${infoAt(infos, count).content.trim()} `;
+    // The next line must still start with the same word. Another one, such as `-`, could start a list.
+    const [nextWord] = infoAt(infos, count + 1).content.split(' ');
+    if (!padded.startsWith(`${line}${nextWord} `, length)) break;
+    count++;
+    length += line.length;
+  }
+  return { count, length };
+}
+
+/** The block's lines with the changes made. `now` is the added date of a task that gets its first id. */
 export function rewriteBlock(lines: Line[], task: Block, changes: Changes, now: string): Line[] {
   const values = newValues(lines, task, changes, now);
   const block = lines.slice(task.start, task.blockEnd);
-  const head = withText(block[0], firstLine(textAt(block, 0), task, changes));
-  const splices: Splice[] = [{ at: 0, remove: 1, insert: [head] }];
-  // A missing field goes below the one that comes before it in a new task.
-  let below = task.titleEnd;
-  let textBelowIsWrap = describeLine(head.text).kind === 'bullet';
+  const splices: Splice[] = [
+    { at: 0, remove: 1, insert: [withText(block[0], firstLine(textAt(block, 0), task, changes))] },
+  ];
   for (const name of FIELDS) {
-    const [field, value] = [task.fields[name], values[name]];
-    if (field) [below, textBelowIsWrap] = [field.end, name !== 'status'];
-    // Text under a heading or a Status is no wrap. It must stay above a new Note, or it would become part of that.
-    while (!textBelowIsWrap && below < task.blockEnd && isPlainText(textAt(lines, below))) below++;
-    if (value === undefined || (field && value === readField(lines, field))) continue;
-    const insert = field
-      ? withValue(lines.slice(field.at, field.end), readFieldLabel, value)
-      : newLines(`${fieldLead(lines, task)}${LABELS[name]}:${value && ` ${value}`}`);
-    const at = field?.at ?? below;
-    splices.push({ at: at - task.start, remove: field ? field.end - field.at : 0, insert });
+    const field = task.fields[name];
+    const value = values[name];
+    if (value === undefined) continue;
+    if (!field) {
+      const insert = newLines(`${fieldLead(lines, task)}${LABELS[name]}:${value && ` ${value}`}`);
+      splices.push({ at: positionOfNewField(lines, task, name) - task.start, remove: 0, insert });
+    } else if (value !== readField(lines, field)) {
+      const insert = withValue(lines.slice(field.at, field.end), readFieldLabel, value);
+      splices.push({ at: field.at - task.start, remove: field.end - field.at, insert });
+    }
   }
   return applySplices(block, splices);
+}
+
+/** A missing field goes below the one that comes before it in a new task, or else below the title. */
+function positionOfNewField(lines: Line[], task: Block, name: Field): number {
+  const previous = FIELDS.slice(0, FIELDS.indexOf(name)).findLast((other) => task.fields[other]);
+  let at = (previous && task.fields[previous]?.end) ?? task.titleEnd;
+  // Text right under a Status or a heading must stay above the new field, or it would read as that field's wrap.
+  const mayHaveTextBelow = previous
+    ? previous === 'status'
+    : describeLine(textAt(lines, task.start)).kind === 'heading';
+  while (mayHaveTextBelow && at < task.blockEnd && isPlainText(textAt(lines, at))) at++;
+  return at;
 }
 
 /** A field's new value, or undefined where the task does not need that field. */
@@ -94,7 +115,7 @@ function newValues(lines: Line[], task: Block, changes: Changes, now: string): P
   if (isNew && (status === undefined || (task.box && statusState(status) !== task.state))) status = task.status;
   if (isNew && !task.added) dates = [`added ${now} as ${id}`, dates].filter(Boolean).join(', ');
   if (completed) {
-    status = ['COMPLETED', ...traceOfStatus(status ?? '', task.state)].join(' ');
+    status = ['COMPLETED', ...remarksToKeep(status ?? '', task.state)].join(' ');
     dates = dates ? withCompletedDate(dates, completed) : `completed ${completed} as ${task.id}`;
   }
   const note = isNew ? (changes.note ?? task.note) : changes.note;
@@ -102,17 +123,21 @@ function newValues(lines: Line[], task: Block, changes: Changes, now: string): P
   return { status, note: needsNote ? note : undefined, dates };
 }
 
-/** What is kept of a Status that gives way to another: `cancelled - too costly` leaves `(was cancelled) - too costly`. */
-export function traceOfStatus(status: string, state: State): string[] {
+/** What is kept of a Status that is replaced: `cancelled - too costly` leaves `(was cancelled) - too costly`. */
+export function remarksToKeep(status: string, state: State): string[] {
   const { name, remark } = splitStatus(status);
-  const was = [state === 'cancelled' && state, givesReason(name) && name].filter(Boolean).join('; ');
-  return [was && `(was ${was})`, remark].filter(Boolean);
+  const was = [];
+  if (state === 'cancelled') was.push('cancelled');
+  if (givesReason(name)) was.push(name);
+  const trace = was.length > 0 ? [`(was ${was.join('; ')})`] : [];
+  return remark ? [...trace, remark] : trace;
 }
 
 function firstLine(text: string, task: Block, { id, completed }: Changes): string {
   const { offset, content } = describeLine(text);
   const box = readBox(content);
-  const [lead, rest] = [text.slice(0, offset), content.slice(box?.length)];
+  const lead = text.slice(0, offset);
+  const rest = content.slice(box?.length);
   if (id && !task.id) return `${lead.replace(/\S$/, '$& ')}${id}: ${rest.replace(/^(?::\s|：)/, '')}`;
   const line = completed && box ? `${lead}[x] ${rest}` : text;
   return id ? line.replace(ID, id) : line;

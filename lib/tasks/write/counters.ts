@@ -40,7 +40,8 @@ export function missingCounters(file: TaskFile): Splice[] {
 export function withCounters({ lines, counters }: TaskFile, ids: IdAllocator): Line[] {
   const result = [...lines];
   for (const { at, project, task } of counters) {
-    const [stored, next] = task === undefined ? [project, ids.nextProject] : [task, ids.nextTask(project)];
+    const stored = task ?? project;
+    const next = task === undefined ? ids.nextProject : ids.nextTask(project);
     if (next > stored) result[at] = withText(lines[at], textAt(lines, at).replace(/\d+(?=\s*-->)/, `${next}`));
   }
   return result;

@@ -57,9 +57,9 @@ export class Draft {
   }
 
   /** Returns the new task's id. */
-  add(project: Project, title: string, top: boolean): string {
+  add(project: Project, title: string, where: 'top' | 'last'): string {
     const id = this.ids.takeId(project.number);
-    const { at, indent } = this.findPlaces(project)[top ? 'top' : 'last'];
+    const { at, indent } = this.findPlaces(project)[where];
     this.insertTask(at, newBlock(id, title, this.now, indent), { id, title, state: 'todo', note: '', project });
     return id;
   }
