@@ -1,4 +1,4 @@
-// Describes a bug well enough for a maintainer to find its line: the versions, and the first frames in our own code.
+// Describes a bug so that a maintainer can find its line: the versions, and the first frames in our own code.
 
 import { readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';

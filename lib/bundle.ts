@@ -5,7 +5,7 @@
 // holds what one kind of call needs beyond the files before it, and is loaded when a module in it is first imported.
 //
 // It changes only the imports among our own modules, and keeps every line in its place, which bug.ts relies on.
-// What it cannot follow fails the build.
+// An import that it cannot resolve fails the build.
 
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
@@ -22,7 +22,7 @@ const FILES = {
   age: ['commands/complete', 'commands/list', 'commands/age', 'flows/changes'],
 };
 
-/** Stands in for Node's `require` and `import` among our own modules. It starts main.js. */
+/** Replaces Node's `require` and `import` among our own modules. It starts main.js. */
 const LOADER = `const loaded = {};
 const bundle = {
   require(name) {
@@ -41,7 +41,7 @@ const names = readdirSync(MODULES, { recursive: true, encoding: 'utf8' })
   .map((file) => file.replaceAll('\\', '/').slice(0, -'.js'.length))
   .sort();
 
-/** V8 compiles a function in brackets at once. Without them it would scan each module twice. */
+/** V8 compiles a function in parentheses at once. Without them it would scan each module twice. */
 function asFunction(code: string): string {
   return `(function (module, exports, __bundle) {\n${code}})`;
 }

@@ -1,5 +1,5 @@
 // argv → command → print → exit code.
-// Commands return their reply or throw, and only this file prints. That is why no run can end without its answer.
+// Commands return their reply or throw, and only this file prints. That is why no run can end without a token.
 
 import { fstatSync, writeSync } from 'node:fs';
 import { dispatch, replyToError } from './commands/dispatch';
@@ -24,7 +24,7 @@ function finish(reply: Reply): never {
 
 /** Writes to the descriptor itself, because `process.exit` drops whatever `process.stdout` still has queued. */
 function print(text: string): void {
-  // A Windows console would read our bytes in its own code page. The stream hands it characters, and does so at once.
+  // A Windows console would read our bytes in its own code page. The stream sends it characters, synchronously.
   if (process.platform === 'win32' && process.stdout.isTTY) {
     process.stdout.write(text);
     return;

@@ -1,7 +1,7 @@
 // Finds keys in text, so that none is stored in active.md or repeated in our output.
-// A key is known by its provider's prefix, never by how random it looks, so commit hashes and UUIDs pass.
+// A key is recognised by its provider's prefix, never by how random it looks, so commit hashes and UUIDs are not keys.
 
-/** The header alone is only a mention. A key has its base64 body at once, or a few lines of options first. */
+/** The header alone is only a mention. In a key the base64 body follows, perhaps after a few lines of options. */
 const PEM_BODY = '(?:\\s|\\\\[nr])*[A-Za-z0-9+/]{20}|[^]{0,200}?[A-Za-z0-9+/]{48}';
 const PEM = `-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?=${PEM_BODY})[^]*?(?:-----END [A-Z0-9 ]*-----|$)`;
 
@@ -29,7 +29,7 @@ const KINDS: [kind: string, pattern: string][] = [
 const START = '(?:(?<![A-Za-z0-9])|(?=-)|(?<=\\[[\\d;]{0,12}m|\\\\[nrt]|%(?:25)?[\\dA-Fa-f]{2}))';
 const KEY = new RegExp(`${START}(?:${KINDS.map(([, pattern]) => `(${pattern})`).join('|')})`, 'g');
 
-/** Every key has such a word, and most text has none. Not compiling KEY saves `add` 0.7 ms. */
+/** Every key has such a word, and most text has none. Skipping the compilation of KEY saves `add` 0.7 ms. */
 const LONG_WORD = /\S{15}/;
 
 /** A part that a person would write: `rename`, `YOUR`, `i18n`, `2026`. */

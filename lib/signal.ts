@@ -94,12 +94,12 @@ export function systemCode(error: unknown): string | undefined {
   return syscall ? code : undefined;
 }
 
-/** A `Failure`, or the system's refusal. Any other error is a bug, which no `catch` may hide. */
+/** A `Failure`, or an error of the operating system. Any other error is a bug, which no `catch` may hide. */
 export function isExpected(error: unknown): boolean {
   return error instanceof Failure || systemCode(error) !== undefined;
 }
 
-/** Any error as a token: a `Failure` as it is, the system's refusal as IO, and anything else as a bug. */
+/** Any error as a token: a `Failure` as it is, a system error as IO, and anything else as a bug. */
 export function toFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   const message = error instanceof Error ? error.message : String(error);
@@ -108,7 +108,7 @@ export function toFailure(error: unknown): Failure {
     const cure = 'Report these lines with the command that you ran.';
     return new Failure('INTERNAL', `signal-task hit a bug: ${message}`, ...describeBug(error), cure);
   }
-  // The message's tail may name a temporary file, which would make the output differ from run to run.
+  // The end of the message may name a temporary file, which would make the output differ from run to run.
   const cause = message.replace(/(\.lock)[\\/].*/, "$1'");
   return new Failure(`IO:${code}`, `The system refused: ${cause}`, `${IO_CURES[code] ?? 'Fix that'}, then try again.`);
 }

@@ -1,5 +1,5 @@
-// The questions about history that are put to git, and the parsing of its answers.
-// Merges are handled with care here, because the commit that last touched a file often did not change its contents.
+// Runs git's history commands, and parses their output.
+// Merges need extra handling, because the commit that last touched a file often did not change its contents.
 
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -41,7 +41,7 @@ export class Commits {
     return String(await runGit(this.git, folder, ...args));
   }
 
-  /** Like `ask`, for a question about HEAD, which has an empty answer before the first commit. */
+  /** Like `ask`, for a command on HEAD. Before the first commit its output is empty. */
   private async askOfHead(folder: string, ...args: string[]): Promise<string> {
     try {
       return await this.ask(folder, ...args);
@@ -78,7 +78,7 @@ export class Commits {
     return commits;
   }
 
-  /** The commits that change something in the given pathspecs, merges aside. */
+  /** The commits that change something in the given pathspecs, other than merges. */
   async touching(folder: string, ...args: string[]): Promise<Pick<Commit, 'hash' | 'time'>[]> {
     const text = await this.askOfHead(folder, 'rev-list', '--no-merges', '--full-history', '--format=%at', ...args);
     const found = [...text.matchAll(/^commit (\w+)\n(\d+)/gm)];

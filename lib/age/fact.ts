@@ -1,6 +1,6 @@
 // The age fact: how long ago each watched file changed, and whether work has gone on since.
-// A reminder asks an agent to notice that a file is due; the file's age says that it is. So this states facts, gives no
-// orders, and never guesses where git cannot answer.
+// A general reminder relies on the agent noticing that a file is out of date. Stating the file's age does not. So this
+// reports facts, gives no instructions, and never guesses where git cannot answer.
 
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -22,7 +22,7 @@ interface Age {
   atLeast?: boolean;
 }
 
-/** The printed hours, by which states are judged too. */
+/** The printed hours, which are also compared with the limit. */
 export function formatHours(milliseconds: number): string {
   return (Math.round(Math.max(0, milliseconds) / (HOUR / 10)) / 10).toFixed(1);
 }
@@ -36,7 +36,7 @@ export function limitOf({ settings }: Workspace, file: string): number {
   return settings.watch.get(file) ?? DEFAULT_HOURS;
 }
 
-/** INTENT.md, or else active.md. One that the settings drop gives way to the other. */
+/** INTENT.md, or else active.md. If only one of them is watched, that one. */
 export function findIntentFile({ root, settings }: Workspace): string {
   rejectWrongCase(root, INTENT);
   const present = [INTENT, ACTIVE].filter((file) => isFile(resolve(root, file)));
@@ -83,7 +83,7 @@ function staleLinesOf(ages: Age[]): string[] {
 }
 
 /**
- * For a command whose own work is done, so trouble with git or with a file only costs these lines.
+ * For a command whose own work is done, so on an error of git or of a file these lines are only left out.
  * If it has `written` active.md, that is fresh.
  */
 export async function staleLines(workspace: Workspace, { written }: { written: boolean }): Promise<string[]> {

@@ -48,7 +48,7 @@ export async function audit(workspace: Workspace, file: string, cues: Cue[]): Pr
   const changed = new Set(edits.map(({ hash }) => hash));
   const gaps: Gap[] = [];
   let staleCommits = 0;
-  // At one and the same time, a change comes before work.
+  // Where the times are equal, a change of the file sorts before work.
   const events = [...edits, ...work.filter(({ hash }) => !changed.has(hash))].sort((a, b) => a.time - b.time);
   for (const { hash, time } of events) {
     const gap = gaps.at(-1);

@@ -1,4 +1,4 @@
-// A file's last change, and the work since. It goes by author dates and contents, not by modification times, which a
+// A file's last change, and the work since. It uses author dates and contents, not modification times, which a
 // clone or a checkout resets.
 
 import { readFileSync } from 'node:fs';
@@ -19,7 +19,7 @@ interface Change {
 }
 
 /**
- * Starting git costs more than its work does, and one look at this many commits mostly answers every question.
+ * Starting git takes longer than its work does, and one log of this many commits usually has all that is needed.
  * Without it, `list` takes 3.0 times as long as `node -e 0` instead of 2.3.
  */
 const RECENT = 40;
@@ -47,7 +47,7 @@ export class FileHistory {
   private readonly root: string;
   private readonly top: string;
   private readonly ignored: string[];
-  /** The files that record work, and so are no work themselves. */
+  /** The files that record work. A change to them does not count as work. */
   private readonly records: string[];
   private readonly recent: Promise<Commit[]>;
 
@@ -110,7 +110,7 @@ export class FileHistory {
     return below.reduce((newest, one) => (isNewer(one, newest) ? one : newest), last);
   }
 
-  /** Passes over commits that changed only the file's mode. */
+  /** Skips commits that changed only the file's mode. */
   private async lastCommit(top: string, path: string, from = 'HEAD'): Promise<Commit | undefined> {
     const [commit] = await this.commits.log(top, '-1', '-c', from, '--', `:(literal)${path}`);
     const unchangedFrom = commit && sameParent(commit, path);

@@ -1,6 +1,7 @@
 // Whether work that is not committed was done after a watched file changed.
-// Leftovers must not count, or a repository with one forgotten file would be STALE for ever. So each entry of
-// `git status` is dated: a file by its own time, a deletion by its folder's, and a nested repository by its own work.
+// Old uncommitted files must not count, or a repository with one forgotten file would be STALE for ever. So each entry
+// of `git status` is dated: a file by its own time, a deletion by its folder's, and a nested repository by its own
+// work.
 
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -9,7 +10,7 @@ import { findWorkTree } from '../system/root';
 import type { Commits } from './commits';
 
 export interface EditTime {
-  /** Work from this time on is work since. */
+  /** Work from this time on counts. */
   since: number;
   /** When an editor renamed the saved file into place, which also touched its folder. */
   renamed: number;

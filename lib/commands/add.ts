@@ -1,4 +1,4 @@
-// `add`: new tasks. A title that an open task already has gives that task, so a retried command adds nothing twice.
+// `add`: adds tasks. If an open task already has the title, its id is returned, so a retry adds nothing twice.
 
 import { joinNotice, readStdinLines, wantsStdin } from '../flows/argument-text';
 import { editTaskFile, warnIfIdsWereGiven } from '../flows/store';

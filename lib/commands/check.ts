@@ -24,7 +24,7 @@ import { SCRIPTED_COMMANDS } from './table';
 
 const MAX_FAILURES = 100;
 
-/** Collects failures in the order of their rank, so that one does not hide the next. */
+/** Collects failures instead of throwing them, so that one does not hide the next. */
 class Findings {
   readonly lines: string[] = [];
   readonly warnings: string[] = [];
@@ -76,7 +76,7 @@ export async function run(): Promise<Signal> {
 async function checkWritable(workspace: Workspace): Promise<void> {
   const file = realPath(join(workspace.root, ACTIVE));
   if (!isFile(file)) {
-    await readTaskFile(workspace); // It knows better causes: a name in the wrong case, or a deleted file.
+    await readTaskFile(workspace); // It throws a more exact error for a name in the wrong case, or a deleted file.
     throw new Failure('CHECK', `There is no ${ACTIVE}.`, 'Run `init`, or add a task.');
   }
   for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK);
@@ -116,7 +116,7 @@ function checkHooks(root: string, host: string, found: Findings): void {
   }
 }
 
-/** What work can do without. */
+/** What is missing, but does not stop the work. */
 async function findSetupWarnings({ root, git }: Workspace, { watch }: Settings): Promise<string[]> {
   const noGit = findWorkTree(root)
     ? await runGit(git, root, 'rev-parse', '--git-dir').then(

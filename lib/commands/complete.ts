@@ -1,4 +1,4 @@
-// `complete`: marks a task as completed, once it has passed the gate, and says what comes next.
+// `complete`: marks a task as completed, once `verify` has passed, and says what comes next.
 
 import { staleLines } from '../age/fact';
 import { joinNotice, readText } from '../flows/argument-text';
@@ -28,7 +28,7 @@ export async function run({ words: [word, ...text] }: Args, progress: Progress):
     const original = rejectWaiting(originalOf(task));
     const already = original.state === 'completed';
     const note = already ? task.note : withRounds(task.note, 0);
-    // A repeated command keeps its text once.
+    // A retry does not add its text again.
     const isNews = entry !== undefined && !(already && hasEntry(note, entry));
     if (!already) draft.complete(task, isNews ? withEntry(note, entry) : note);
     else if (isNews) draft.update(task, { note: withEntry(note, entry) });

@@ -66,7 +66,10 @@ interface Finished {
   archivedOn?: string;
 }
 
-/** What was finished by hand has no date. It counts for as long as it is in active.md, and then by its day in archive.md. */
+/**
+ * What was finished by hand has no date. It counts for as long as it is in active.md, and then by its day in
+ * archive.md.
+ */
 function findFinishedSince(file: TaskFile, since: number): Finished[] {
   const { archive } = file;
   const archived = archive.tasks.map((task) => {

@@ -1,5 +1,5 @@
 // `help [COMMAND]`: the table of commands, or one command's example, tokens and settings.
-// A project holds no copy of the manual, so what a message points to must be here. No other command loads this text.
+// A project has no copy of the manual, so messages refer to this instead. No other command loads this text.
 
 import { ok, type Signal } from '../signal';
 import { type Args, COMMANDS, type CommandName, findCommand, usageOf } from './table';

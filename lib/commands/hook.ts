@@ -34,7 +34,7 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
   const eventName = String(event.hook_event_name);
   const root = findProjectRoot(named);
   const sender = named.otherSender?.(event);
-  // A sender that has a hook of its own would get everything twice.
+  // One host may run another's hooks. If it has a hook of its own too, it would get everything twice.
   if (sender && (await import('../setup/hooks.js')).isWired(root, sender, eventName)) return { output: '' };
   const host = HOSTS.get(sender ?? name) as Host;
   const moment = host.events[eventName];
@@ -51,7 +51,7 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
   return { output: text && `${JSON.stringify(host.reply(eventName, text.trimEnd()))}\n` };
 }
 
-/** A host may run hooks wherever the agent last went. We follow it only into a worktree with its own active.md. */
+/** A host may run hooks in the agent's working folder. That counts only if it is a worktree with its own active.md. */
 function findProjectRoot({ projectVariable }: Host): string {
   const project = projectVariable && process.env[projectVariable];
   if (!project) return findRoot();
@@ -97,7 +97,7 @@ async function afterTool(root: string, stampFile: StampFile<Stamp>, event: HookE
   return edits + staleAge;
 }
 
-/** While active.md is unchanged, this costs one `stat` and gives the same stamp back. A subagent has its own brief. */
+/** While active.md is unchanged, this costs one `stat` and returns the same stamp. Subagents are told nothing. */
 async function checkForEdits(root: string, stamp: Stamp, event: HookEvent): Promise<{ stamp: Stamp; text: string }> {
   const version = event.agent_id ? undefined : versionOfFile(join(root, ACTIVE));
   if (!version || version === stamp.version) return { stamp, text: '' };

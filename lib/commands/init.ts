@@ -25,7 +25,7 @@ export async function run({ words }: Args): Promise<Signal> {
   if (!existsSync(join(root, ACTIVE))) await readTaskFile(workspace);
 
   const steps = planSetup(root, hosts, SCRIPTED_COMMANDS);
-  // A dry run finds what is invalid and what needs writing, before so much as a folder is made.
+  // A dry run finds what is invalid and what needs writing, before any folder is created.
   const remarks: string[] = [];
   const changes = [...steps].flatMap(([name, step]) => {
     const path = join(root, name);
@@ -56,7 +56,7 @@ export async function run({ words }: Args): Promise<Signal> {
   ]);
 }
 
-/** Makes the folders that `action` needs, and takes the new ones away again if it fails. */
+/** Makes the folders that `action` needs, and removes the new ones if it fails. */
 async function inFolders(folders: string[], action: () => Promise<void>): Promise<void> {
   const made: string[] = [];
   try {

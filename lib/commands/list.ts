@@ -33,7 +33,7 @@ export async function run({ words: [word], flags }: Args): Promise<Reply> {
   return id ? ok(`TASK:${id}`, lines) : { lines, token: listToken(queue) };
 }
 
-/** The file may have been saved on the way here, so a failure carries the notices too. */
+/** The file may already have been saved with new ids, so a failure includes the notices too. */
 function showTask(workspace: Workspace, file: TaskFile, id: string, notices: string[]): string[] {
   try {
     return formatTask(file, findTaskOrExplain(workspace, file, id, { withBlock: true }));
@@ -43,7 +43,7 @@ function showTask(workspace: Workspace, file: TaskFile, id: string, notices: str
   }
 }
 
-/** A failure is JSON too. It has no `tasks`, so that no script takes it for an empty list. */
+/** A failure is JSON too. It has no `tasks`, so that no script reads it as an empty list. */
 async function listAsJson(): Promise<Reply> {
   const format = (token: string, key: string, data: unknown) =>
     `{"token":"${token}","${key}":${printableJson(data)}}\n`;

@@ -1,9 +1,9 @@
 // Gives a command the arguments that it would have got from npm in a POSIX shell, whichever runner and shell were used.
-// The rule is one text for every agent, so what it says must work everywhere.
+// Every agent gets the same rule, so the commands in it must work everywhere.
 
 import { Failure } from '../signal';
 
-/** cmd.exe took the rest of a quoted text for a redirection or for another command. */
+/** cmd.exe read the rest of a quoted text as a redirection or as another command. */
 export class CutOffText extends Failure {}
 
 export function normalizeArguments(name: string, args: string[]): string[] {
@@ -22,8 +22,8 @@ function withoutRunnerSeparator(name: string, args: string[]): string[] {
 }
 
 /**
- * cmd.exe knows no single quotes, so `'Review the budget'` arrives as `'Review`, `the` and `budget'`.
- * An argument that has a space in it was quoted by a shell that does know them, and opens no quote.
+ * cmd.exe has no single quotes, so `'Review the budget'` arrives as `'Review`, `the` and `budget'`.
+ * An argument that has a space in it was quoted by a shell that has them, and opens no quote.
  */
 function joinSingleQuotes(args: string[]): string[] {
   const opens = (arg: string) => /^'\S*$/.test(arg) && arg !== "'";

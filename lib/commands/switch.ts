@@ -11,7 +11,7 @@ import type { Args } from './table';
 
 export async function run({ words }: Args): Promise<Signal> {
   const name = cleanName(words.join(' '));
-  // TASK_PROJECT is set aside, since this is the command that creates the project it names.
+  // TASK_PROJECT is ignored, since this is the command that creates the project it names.
   const { projectOverride: override, ...workspace } = openWorkspace();
   const { result, queue } = await editTaskFile(workspace, (draft) => {
     const existing = findProject(draft.file, name) ?? findByNumber(draft.file, name);

@@ -1,7 +1,7 @@
 // Tells a running agent what a person has changed about the task in hand. The after-tool hook asks whenever active.md
 // has been saved. No task is ever marked as in progress, so the task in hand is taken to be the next one, or one that
-// was next earlier and is still ready. The agent's own commands change nothing that is compared here, or show in their
-// token.
+// was next earlier and is still ready. The agent's own commands change nothing that is compared here, or else the
+// tool's output has their token.
 
 import { clip, isExpected } from '../signal';
 import { ACTIVE, ARCHIVE } from '../system/root';
@@ -29,7 +29,7 @@ export interface Snapshot {
 interface WatchedTask {
   id: string | undefined;
   title: string;
-  /** Of each part that a person can have written, by the name that a message gives it. */
+  /** A hash of each part that a person can have written, under the name that the message uses. */
   hashes: Record<string, string>;
 }
 
@@ -123,7 +123,7 @@ function formatEdits(file: TaskFile, watched: WatchedTask, task: Task): string[]
   if (task.state === 'other') return [`${name} now has the Status "${clip(task.status, 60)}", so set it aside.`];
 
   const hashes = hashParts(file, task);
-  // The Status that `complete` has written is no news.
+  // The Status that `complete` has written is not reported.
   const isNews = (part: string) => hashes[part] !== watched.hashes[part] && (part !== 'Status' || isUnfinished(task));
   const parts = Object.keys(hashes).filter(isNews);
   const cure = isUnfinished(task) ? 'Read it again before you go on.' : 'If your work does not meet it, reopen it.';
@@ -133,7 +133,7 @@ function formatEdits(file: TaskFile, watched: WatchedTask, task: Task): string[]
   ];
 }
 
-/** Nothing where the earlier next task is out of the way, as after the agent's own `complete` or `ask`. */
+/** Nothing if the earlier next task is no longer ready, as after the agent's own `complete` or `ask`. */
 function formatNewNext(file: TaskFile, before: Snapshot, next: Task): string[] {
   const [watched] = before.tasks;
   if (!watched) {

@@ -39,7 +39,7 @@ export async function readConflict(
     const versions = mapThree(stages, (bytes) => decode(bytes, name));
     const conflict = { versions, theirBytes: stages.theirs, isResolved: false };
     const hasMarkers = hasMarkersOutsideFences(lines) || hasNewMarkers(lines, versions);
-    // Nothing showed that the file was conflicted, so work may have gone on in it. All of that counts as ours.
+    // A binary file gets no markers, so commands may have changed it since the conflict. All of that counts as ours.
     if (!hasMarkers && (await file.isBinary(stages))) return { ...conflict, versions: { ...versions, ours: lines } };
 
     // Git does not always record what it wrote, and then it is asked to merge the versions once more.
@@ -65,7 +65,7 @@ export async function isGitsOwnMerge(git: GitSession, lines: Line[], versions: T
   return false;
 }
 
-/** The parser takes markers in a fence for an example. Only git can tell whether they are a conflict after all. */
+/** The parser reads markers in a fence as an example. Only git can tell whether they are a conflict after all. */
 export async function rejectConflictInFence({ root, git }: Workspace, lines: Line[]): Promise<void> {
   const stages = await new TrackedFile(git, join(root, ACTIVE)).unmerged().catch(ifGitFails(undefined));
   const versions = stages && mapThree(stages, (bytes) => decode(bytes, ACTIVE));

@@ -1,4 +1,4 @@
-// Finds the one task that a command names, and changes it. Where its id is gone or in doubt, the failure says why.
+// Finds the one task that a command names, and changes it. If its id is missing or ambiguous, the failure says why.
 
 import { clip, Failure } from '../signal';
 import { ACTIVE, ARCHIVE } from '../system/root';
@@ -11,7 +11,10 @@ import type { Draft } from '../tasks/write/draft';
 import { readArchive } from './read-archive';
 import { editTaskFile } from './store';
 
-/** Like `findTask`, but where the id is gone, it says what became of it. `withBlock` also shows an archived task. */
+/**
+ * Like `findTask`, but the failure says if the task was archived or renumbered. `withBlock` also shows an archived
+ * task.
+ */
 export function findTaskOrExplain(workspace: Workspace, file: TaskFile, id: string, { withBlock = false } = {}): Task {
   if (file.tasks.some((task) => task.id === id)) return findTask(file, id);
   const subjectOf = (task: Task) => (task.id === id ? id : `${id} is now ${task.id}, which`);
@@ -50,7 +53,7 @@ export function editTask<T>(
   change: (draft: Draft, task: Task) => T,
 ): Promise<{ result: T; written: boolean; queue: Queue }> {
   return editTaskFile(workspace, (draft) => {
-    // The id is looked up on disk, so that a guessed one cannot hit a task that gets its id in this very write.
+    // The id is looked up on disk, so that a guessed id cannot match a typed task that gets it in this write.
     const index = draft.onDisk.tasks.indexOf(findTaskToChange(workspace, draft.onDisk, id));
     return change(draft, draft.file.tasks[index] as Task);
   });

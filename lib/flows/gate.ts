@@ -1,4 +1,4 @@
-// The `verify` gate that a task must pass to be completed.
+// The gate: the user's `verify` command, which must pass before a task is completed.
 // Failures are counted in the task's note, and the fifth asks a person, so that an agent stops repeating one fix.
 
 import { clip, Failure, type Progress } from '../signal';

@@ -1,4 +1,4 @@
-// What INTENT.md says. Its age is age/'s job.
+// Reads the goal from INTENT.md. That file's age is measured in age/.
 
 import { join } from 'node:path';
 import { clip, isExpected, redactedLines } from '../signal';
@@ -13,7 +13,7 @@ import { INTENT_TEMPLATE } from '../templates';
 
 const LONGEST_GOAL = 600;
 
-/** No command fails over it, so a file that cannot be read says nothing. */
+/** No command fails because of it, so a file that cannot be read counts as empty. */
 function readIntent(root: string): string {
   try {
     return joinLines(decode(readIfPresent(join(root, INTENT)) ?? Buffer.alloc(0), INTENT));
@@ -23,7 +23,7 @@ function readIntent(root: string): string {
   }
 }
 
-/** A template is as FRESH as a real goal, so its age alone would mislead. */
+/** A new template has the state FRESH although it states no goal, so its age alone would mislead. */
 export function templateNotice(root: string): string[] {
   const isTemplate = readIntent(root).replace(/\s/g, '') === INTENT_TEMPLATE.replace(/\s/g, '');
   return isTemplate ? [`${INTENT} is still the template that \`init\` wrote, and states no goal.`] : [];
@@ -33,7 +33,7 @@ export function templateNotice(root: string): string[] {
 const GOAL_HEADING =
   /^[^a-z]*(?:(?:the|our|my|main|current|overall|primary|project)\s+)*goals?[*_\s]*(?:$|[:：–—-][*_\s]*(.*)|\s(?=(?:for|of|and|&)\s))/i;
 
-/** The section headed "Goal", or else the file's start, less whatever is left of the template. */
+/** The section headed "Goal", or else the file's start, without the template's lines. */
 export function formatGoal(root: string): string[] {
   const lines = redactedLines(readIntent(root));
   const template = new Set(INTENT_TEMPLATE.split('\n'));
@@ -53,7 +53,7 @@ function findGoalSection(lines: string[]): string[] {
   return [inHeading, ...lines.slice(goal.body, next?.at)];
 }
 
-/** None where an unclosed fence or a conflict leaves them in doubt. */
+/** Empty if the file has an unclosed fence or a conflict. */
 function readHeadingsOf(lines: string[]): Heading[] {
   try {
     const infos = describeLines(

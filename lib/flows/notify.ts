@@ -1,4 +1,4 @@
-// Takes a saved question to a person, through the `notify` setting.
+// Sends a saved question to a person, with the `notify` command.
 
 import type { Workspace } from '../system/workspace';
 import type { Question } from '../tasks/note-entries';

@@ -1,4 +1,4 @@
-// Reads archive.md for what it knows of finished tasks. No command fails over it: trouble comes back as `problem`.
+// Reads the finished tasks in archive.md. No command fails because of that file: an error is returned as `problem`.
 
 import { join } from 'node:path';
 import { isExpected, toFailure } from '../signal';
@@ -33,7 +33,7 @@ function isWorthParsing(bytes: Buffer, ids: string[]): boolean {
   return text.includes('<<<<<<<') || mentionsAnyId(text, ids);
 }
 
-/** Where git has left it conflicted, what either side archived is finished. */
+/** If it has conflict markers, the tasks of both sides count as archived. */
 function parseArchive(lines: Line[]): Archive {
   try {
     return parseTaskFile(lines, ARCHIVE);

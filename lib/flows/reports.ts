@@ -11,7 +11,7 @@ import { findWarnings } from '../tasks/show/warnings';
 import { templateNotice } from './intent';
 import { editTaskFile, readTaskFile } from './store';
 
-/** A reader does not queue behind writers. After this many milliseconds it shows the tasks without their ids. */
+/** `list` does not wait long for the lock. After this many milliseconds it shows the tasks without their ids. */
 const LIST_LOCK_TIMEOUT = 250;
 
 /** Reads the file to show it. Hand-typed tasks get their ids if those can be saved at once, and a notice says so. */
@@ -30,7 +30,7 @@ export async function readAndAssignIds(
   }
 }
 
-/** What every form of `list` says of the watched files. */
+/** The lines about the watched files, for every form of `list`. */
 export async function watchNotices(workspace: Workspace, { written }: { written: boolean }): Promise<string[]> {
   return [...templateNotice(workspace.root), ...(await staleLines(workspace, { written }))];
 }
@@ -50,7 +50,7 @@ export async function ageReport(workspace: Workspace): Promise<Signal & { stale:
   return { ...fact, lines: [...fact.lines, ...templateNotice(workspace.root), ...aboutQueue] };
 }
 
-/** A broken active.md costs these lines, not the fact. */
+/** If active.md cannot be read, these lines are left out, and the age is still reported. */
 async function describeQueue(workspace: Workspace): Promise<string[]> {
   const file = await readTaskFile(workspace).catch((error) => {
     if (!isExpected(error)) throw error;

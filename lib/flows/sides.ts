@@ -1,5 +1,5 @@
-// Reads both files as each side of a merge had them. Git's index has only the conflicted file, but a task that is missing
-// from it may be in the other one.
+// Reads both files as each side of a merge had them. Git's index has only the conflicted file, but a task that is
+// missing from it may be in the other one.
 
 import { join } from 'node:path';
 import type { MergeHistory } from '../merge/match';
@@ -56,8 +56,8 @@ export async function readHistory(
   const readSide = (version: keyof MergeHistory) => {
     const active = conflicts.active && readVersion(conflicts.active.versions[version]);
     const archive = conflicts.archive && readVersion(conflicts.archive.versions[version]);
-    // A squash records no commits. The file that merged cleanly then stands for both sides, without the tasks that this
-    // side has in the conflicted file.
+    // A squash records no commits. The file that merged cleanly is then used for both sides, without the tasks that
+    // this side has in the conflicted file.
     const standIn = (lines: Line[]) => {
       const merged = parseOrEmpty(version === 'base' ? [] : lines);
       const inConflicted = new Set((active ?? archive)?.tasks.map(({ id }) => id));

@@ -1,6 +1,6 @@
-// Joins tasks/, which knows text, to system/, which knows files. Every read and write of active.md goes through here.
-// Git can bring a finished task back, or give two tasks one id, without any conflict. Nobody can be expected to remember
-// that, so every task that is handed out here has been held against both files, and knows its collision.
+// Reads and saves active.md: tasks/ handles its text, and system/ the file. Only `init` creates it without this module.
+// Git can bring a finished task back, or give two tasks one id, without any conflict. So every task
+// that is read here is checked for duplicates in active.md and archive.md. The result is its `collision`.
 // The code for writing is loaded only when needed, because `list` and `age` mostly just read.
 
 import { statSync } from 'node:fs';
@@ -44,7 +44,7 @@ function readActive(path: string): Content {
 
 /**
  * Some editors, and git, truncate a file or move it away before they write it. So a file that is empty, or missing
- * although it was there before or is committed, gets a second to fill.
+ * although it was there before or is committed, is read again for up to a second.
  */
 function readerThatAwaitsSaves(workspace: Workspace): (path: string) => Promise<Content> {
   let existed = false;
@@ -70,7 +70,7 @@ async function decodeOrStart(workspace: Workspace, bytes: Content): Promise<Line
   if (bytes && hasTooManyLines(bytes)) throw tooLong('is');
   const lines = bytes ? decode(bytes, ACTIVE) : [];
   if (!lines.every(isBlank)) return lines;
-  // Starting anew here would call the queue empty, and give the committed tasks' ids out again.
+  // A new file here would report an empty queue, and give the committed tasks' ids out again.
   if (await headHasTasks(workspace)) {
     const cure = 'Restore it with `git checkout HEAD -- active.md`, or write `# Tasks` in it to start anew';
     throw fileError(0, ACTIVE, `the file is ${bytes ? 'empty' : 'missing'}, but its last commit has tasks`, cure);
@@ -99,7 +99,7 @@ async function parseActive(workspace: Workspace, lines: Line[], { wholeArchive =
   return file;
 }
 
-/** Where the file's `next` comments are gone, only archive.md still knows the ids that were given out. */
+/** If the file's `next` comments are gone, the ids in archive.md are reserved, so that none is given out again. */
 export async function parseToEdit(workspace: Workspace, lines: Line[]): Promise<TaskFile> {
   const file = await parseActive(workspace, lines);
   const { missingCounters } = await import('../tasks/write/counters.js');
@@ -113,7 +113,7 @@ export async function readTaskFile(workspace: Workspace, { wholeArchive = false 
   return parseActive(workspace, await decodeOrStart(workspace, bytes), { wholeArchive });
 }
 
-/** The bytes to save, in the encoding that the file had. Undefined where a change gave back the lines that it got. */
+/** The bytes to save, in the encoding that the file had. Undefined if the lines are unchanged. */
 function encodeIfChanged(before: Line[], after: Line[], bytes: Content): Content {
   return after === before ? undefined : encode(after, encodingOf(bytes));
 }
@@ -125,7 +125,7 @@ function withinLimit(bytes: Content): Content {
 
 /**
  * Applies one change to active.md under the lock. `change` also gets the current project, if the file has one.
- * It runs again if an editor saves meanwhile, so it must touch nothing but its draft.
+ * It runs again if an editor saves meanwhile, so it must change nothing but its draft.
  * `timeout` is how many milliseconds to wait for other writers.
  */
 export async function editTaskFile<T>(
@@ -150,12 +150,16 @@ export async function editTaskFile<T>(
   return rewrite([active], changeBytes, timeout);
 }
 
-/** For a command that shows no warnings otherwise. Tasks that have just got their ids may be only part of a pasted plan. */
+/**
+ * For a command that shows no warnings otherwise. Tasks that have just got their ids may be only part of a pasted plan.
+ */
 export async function warnIfIdsWereGiven(queue: Queue): Promise<string[]> {
   return queue.gaveIds ? (await import('../tasks/show/warnings.js')).formatAllWarnings(queue) : [];
 }
 
-/** Like `editTaskFile`, for both files. archive.md is saved first, so a crash leaves a block in both, never in neither. */
+/**
+ * Like `editTaskFile`, for both files. archive.md is saved first, so a crash leaves a block in both, never in neither.
+ */
 export async function editBothFiles<T>(
   workspace: Workspace,
   change: (before: BothFiles<Line[]>) => Promise<BothFiles<Line[]> & { result: T }>,

@@ -1,4 +1,4 @@
-// Makes one block again of a task that appears more than once. Git does that even without a conflict, where
+// Joins the blocks of a task that appears more than once. Git can duplicate a task without any conflict, where
 // both sides moved a task, or where a squash merge brought it twice.
 // Archiving is finishing, not deleting, so a copy in archive.md wins, unless a side reopened the task. It gains what
 // the others have:
@@ -31,7 +31,7 @@ export function joinCopies(
   const origins = findOrigins(files, history);
   const copiesOf = new Map(findCopies(archive.tasks, active.tasks).flatMap((all) => all.map((task) => [task, all])));
 
-  // A block that was reworded is no copy by its looks, but the history shows where it came from.
+  // A block that was reworded does not look like a copy, but the history shows where it came from.
   // One with no id may have been typed since.
   for (const blocks of findLinked(tasksOf(files), (task) => [copiesOf.get(task), task.id && origins.get(task)])) {
     const origin = blocks.map((task) => origins.get(task)).find((versions) => versions?.base) ?? {};
@@ -77,7 +77,7 @@ function wasReopened({ base, ours, theirs }: Versions<Task>): boolean {
 
 /**
  * The base tells who changed the title or a step. Its fields count only for a reopening: a copy that git brought back
- * may be older than the base, and would seem to have taken back the Status and the notes.
+ * may be older than the base, and would seem to have reverted the Status and the notes.
  */
 export function baseLines(file: TaskFile, task: Task, { withFields }: { withFields: boolean }): Line[] | undefined {
   if (!task.id) return undefined;

@@ -1,6 +1,7 @@
 // Finds the numbers that both sides gave out.
-// It compares the counters, not the tasks, because the other side may have deleted its task since. If the base's counter
-// is at P1-A3 and theirs at P1-A5, they gave out P1-A3 and P1-A4. Our P1-A4 is then disputed, and our P1-A5 is not.
+// It compares the counters, not the tasks, because the other side may have deleted its task since. If the base's
+// counter is at P1-A3 and theirs at P1-A5, they gave out P1-A3 and P1-A4. Our P1-A4 is then disputed, and our P1-A5 is
+// not.
 
 import { type IdAllocator, splitId } from '../tasks/ids';
 import type { Project, Task, TaskFile } from '../tasks/read/model';

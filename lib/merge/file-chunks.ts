@@ -9,7 +9,7 @@ import type { Project, Task, TaskFile } from '../tasks/read/model';
 import { type Chunk, cutIntoChunks, type Part, type Role } from './chunks';
 import type { Versions } from './versions';
 
-/** What the earlier stages found out about the three versions. */
+/** The tasks and projects of the three versions, as match.ts has grouped them. */
 export interface Matches {
   tasks: Map<Task, Versions<Task>>;
   projects: Map<Project, Versions<Project>>;
@@ -73,7 +73,9 @@ function counterParts({ lines, counters, projects }: TaskFile, matches: Matches)
   });
 }
 
-/** A task's key names its project too. One that a side moved to another project is thus dropped here and added there. */
+/**
+ * A task's key names its project too. One that a side moved to another project is thus dropped here and added there.
+ */
 function taskParts(file: TaskFile, matches: Matches): [number, Part][] {
   return file.tasks.map((own) => {
     const task = matches.tasks.get(own) as Versions<Task>;

@@ -1,6 +1,7 @@
 // Where one side edits a task and the other archives it, the edit belongs in archive.md, and copies.ts puts it there.
-// But that needs the edited block in active.md. Git's rerere replays an earlier resolution of active.md, which no longer
-// has the block, and knows nothing of what was done to archive.md then. So such an edit is taken from its side's commit.
+// But that needs the edited block in active.md. Git's rerere replays an earlier resolution of active.md, which no
+// longer has the block, and knows nothing of what was done to archive.md then. So such an edit is taken from its side's
+// commit.
 
 import { idsOf } from '../tasks/identity';
 import { joinLines, type Line } from '../tasks/lines';

@@ -45,8 +45,8 @@ function mergeGap(ours: Chunk, versions: Versions<Chunk>): Line[] {
 
 /**
  * The headings that only the other side deleted, and that this side still needs: it has typed text under them, or it
- * has the only tasks that are left there. These would otherwise fall to whatever is above. Where the other side deleted
- * all that was under a heading, its text comes back with it.
+ * has the only tasks that are left there. These would otherwise belong to whatever is above. Where the other side
+ * deleted all that was under a heading, its text comes back with it.
  */
 function findNeededHeadings(side: Chunk[], versionsOf: VersionsOf, isKept: (chunk: Chunk) => boolean): Chunk[] {
   const isShared = (chunk: Chunk) => !!versionsOf(chunk).ours && !!versionsOf(chunk).theirs;

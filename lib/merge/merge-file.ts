@@ -39,7 +39,10 @@ export interface MergeOptions {
   reserved?: IdAllocator;
   /** The tasks of archive.md in each version. */
   archived?: Three<Task[]>;
-  /** For archive.md, and for a base that git has built from several merge bases: a clash keeps both texts, and no project is renumbered. */
+  /**
+   * For archive.md, and for a base that git has built from several merge bases: a clash keeps both texts, and no
+   * project is renumbered.
+   */
   keepBoth?: boolean;
 }
 
@@ -141,7 +144,9 @@ function mergeTaskOrKeepBoth(
   }
 }
 
-/** A task that one side archived while the other renumbered it stays for now, so that copies.ts passes its new id on. */
+/**
+ * A task that one side archived while the other renumbered it stays for now, so that copies.ts passes its new id on.
+ */
 function linesIfRenumbered(files: Three<TaskFile>, task: Versions<Task>): Line[] | undefined {
   const side = task.ours ? 'ours' : 'theirs';
   const kept = task[side];

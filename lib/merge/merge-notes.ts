@@ -1,4 +1,5 @@
-// Merges a note, entry by entry. It needs no base, which a squash merge leaves out:
+// Merges a note, entry by entry. The base shows which entries a side has removed. Where there is none, as after a
+// squash merge, all entries of both sides are kept:
 //
 //   ours      tried A | ASK(decide): Red? | ANSWER: yes
 //   theirs    tried A | tried B | ASK(decide): Red? | ANSWER:
@@ -9,13 +10,13 @@ import { failedRounds, formatItems, type Item, isOpen, itemsOf, withRounds } fro
 import { groupBy } from '../tasks/pairing';
 import { mapThree, type Three } from './versions';
 
-/** Our entries and then their new ones, less those that they removed. Open questions come last. */
+/** Our entries and then their new ones, without those that they removed. Open questions come last. */
 export function mergeNotes(notes: Three<string>): string {
   const { base, ours, theirs } = mapThree(notes, itemsOf);
   const kept = without(ours, without(base, theirs));
   const added = without(without(theirs, base), without(ours, base));
   const closed = [...kept, ...added].filter((item) => !isOpen(item));
-  // A question is asked again only by a side that has seen every answer to it.
+  // A side's open question stays only if that side has every answer to it, and so has asked it again.
   const stillOpen = (items: Item[], side: Item[]) =>
     items.filter((item) => isOpen(item) && countAnswers(side, item) >= countAnswers(closed, item));
   const merged = formatItems([...closed, ...stillOpen(kept, ours), ...stillOpen(added, theirs)]);
@@ -28,7 +29,7 @@ function countAnswers(items: Item[], question: Item): number {
   return items.filter((item) => item.answer && !isOpen(item) && comparisonKey(item.text) === asked).length;
 }
 
-/** Takes away one item for each of the others, since a note may repeat an entry. */
+/** Removes one item for each of the others, since a note may repeat an entry. */
 function without(items: Item[], others: Item[]): Item[] {
   const keyOf = (item: Item) => comparisonKey(formatItems([item]));
   const unused = groupBy(others, keyOf);

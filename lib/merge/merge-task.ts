@@ -83,7 +83,8 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
     const chosen = chooseVersion(chunks, chunkText, mergeBoth);
     return chosen === chunks.theirs ? chosen?.lines.map(withoutLineEnd) : chosen?.lines;
   };
-  // The text is merged separately from the block. A step of one side that went below text of the other would become a task.
+  // The text is merged separately from the block. A step of one side that went below text of the other would become a
+  // task.
   const texts = mapThree({ base, ours, theirs }, (block) => (block ? cutText(block) : []));
   return [three, texts].flatMap((chunks) => joinChunks(mergeChunks(chunks, resolve).chunks));
 }

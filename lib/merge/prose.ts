@@ -1,8 +1,8 @@
-// Follows lines of prose through the three versions. They have no identity but their text and their place.
-// `git merge-file` would not do: it conflicts where the sides edit adjacent lines, as they do here.
+// Finds each chunk in all three versions. Prose has no key, so it is matched by its text and its place.
+// `git merge-file` is not enough: it conflicts where the sides edit adjacent lines, as they do here.
 //
 //   base           ours           theirs         result
-//   Buy paint.     Buy oil.       Buy paint.     Buy oil.         a line that went and a line that came in the same
+//   Buy paint.     Buy oil.       Buy paint.     Buy oil.         a line deleted and a line added in the same
 //   Ask Sam.       Ask Sam.       Ask Kim.       Ask Kim.         place are one line, edited
 //                  Tidy up.       Tidy up.       Tidy up.         the same new line in the same place is one line
 
@@ -17,7 +17,7 @@ const LARGEST_TABLE = 4_000_000;
 const proseOf = (chunks: Chunk[]) => chunks.filter((chunk) => chunk.key === undefined);
 const pairByKey = (first: Chunk[], second: Chunk[]) => pairByRules(first, second, [[(chunk) => chunk.key]]);
 
-/** Each chunk of the three lists with its versions. */
+/** Each chunk of the three lists with its versions. A landmark is a chunk that two lists share, and marks a place. */
 export function groupChunkVersions(three: Three<Chunk[]>): Map<Chunk, Versions<Chunk>> {
   const followed = new Map([three.ours, three.theirs].map((side) => [side, followChunks(three.base, side)]));
   const follow = (_: Chunk[], side: Chunk[]) => followed.get(side) as Map<Chunk, Chunk>;
@@ -53,7 +53,8 @@ function pairAddedChunks(
   headingNames: Map<Chunk, string>,
 ): Map<Chunk, Chunk> {
   const placeOf = (chunk: Chunk) => `${places.get(chunk)} ${headingNames.get(chunk.heading ?? chunk)}`;
-  // Two new fences both start with ```. Their lines are the same only if the whole fences are, so each text gets a number.
+  // Two new fences both start with ```. Their lines are the same only if the whole fences are, so each text gets a
+  // number.
   const fenceNumbers = new Map<string, number>();
   const fenceOf = new Map<Chunk, number | undefined>();
   for (const side of [ours, theirs]) {
@@ -66,7 +67,7 @@ function pairAddedChunks(
   return pairByRules(ours, theirs, [[(one) => one.key ?? `${placeOf(one)} ${fenceOf.get(one)} ${chunkText(one)}`]]);
 }
 
-/** What tells a heading from others. All breaks look alike, so a break goes by its first task. */
+/** A name for each heading. All breaks have the same text, so a break is named after its first task. */
 function nameHeadings(chunks: Chunk[]): [Chunk, string][] {
   const tasksUnder = groupBy(chunks, (chunk) => chunk.kind === 'task' && chunk.heading);
   return chunks.filter(isHeading).map((heading) => {
@@ -99,7 +100,9 @@ function kindAndText(chunk: Chunk): string {
   return `${chunk.kind} ${chunkText(chunk)}`;
 }
 
-/** The longest common subsequence, by the usual table: `best(i, j)` is its length for the lines from i and from j on. */
+/**
+ * The longest common subsequence, by the usual table: `best(i, j)` is its length for the lines from i and from j on.
+ */
 function longestCommonLines(first: Chunk[], second: Chunk[]): Map<Chunk, Chunk> {
   if (first.length * second.length > LARGEST_TABLE) return pairByRules(first, second, [[kindAndText]]);
   const a = first.map(kindAndText);

@@ -5,7 +5,7 @@
 //   TODO    TODO    done      done       only they changed it
 //   a       (gone)  a         (gone)     we deleted it
 //   a       (gone)  b         b          an edit beats a deletion
-//   a       b       c         ?          the caller decides, or it is a clash
+//   a       b       c         ?          the caller decides, or throws a Clash
 //
 // stages.ts runs the stages:
 //
@@ -29,7 +29,7 @@ export interface Three<T> {
   theirs: T;
 }
 
-/** One thing, as each version has it or lacks it. */
+/** One thing, such as a task, in each version that has it. */
 export type Versions<T> = Partial<Three<T>>;
 
 /** One text that each side changed in its own way. */

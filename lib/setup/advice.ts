@@ -1,4 +1,4 @@
-// What `init` says but does not do, because the choice is the user's.
+// The warnings and hints of `init`, about things that it leaves for the user to decide.
 
 import { join } from 'node:path';
 import { readIfPresent } from '../system/files';
@@ -23,7 +23,7 @@ export function warnOfPublishing(root: string): string[] {
 /** A file that git ignores is missing from every other clone and worktree. */
 export async function warnOfIgnored({ root, git }: Workspace, names: string[]): Promise<string[]> {
   if (names.length === 0 || !findWorkTree(root)) return [];
-  // Git exits with 1 where it ignores none of them. Trouble with git does not fail a setup that is done.
+  // Git exits with 1 where it ignores none of them. A git error does not fail a finished setup.
   const output = await runGit(git, root, 'check-ignore', '--', ...names).catch(ifGitFails(''));
   const ignored = String(output).split('\n').filter(Boolean);
   return ignored.length > 0

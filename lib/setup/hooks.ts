@@ -1,5 +1,6 @@
 // Our entries among the hooks in a host's settings.
-// A line that is exactly what some version of `init` wrote is ours to replace. Any other that calls us is the user's edit.
+// A line that is exactly what some version of `init` wrote may be replaced. Any other that runs our hook is the user's
+// edit.
 
 import { join, resolve } from 'node:path';
 import { Failure } from '../signal';
@@ -57,7 +58,7 @@ export function upgradeHooks(file: JsonFile, name: string, root: string, program
   for (const event of Object.keys(host.events)) {
     for (const { path, command } of findHookLines(file, event, name).lines) {
       if (!ours.has(command)) edited.push(event);
-      // An edited line only follows the program, where that has moved from the vendored copy to node_modules.
+      // In an edited line only the path changes, if the program has moved from the vendored copy to node_modules.
       const upgraded = ours.has(command) ? wanted : command.replace(VENDORED_PROGRAM, () => program);
       if (upgraded !== command) file.set(path, upgraded);
     }
@@ -65,7 +66,7 @@ export function upgradeHooks(file: JsonFile, name: string, root: string, program
   return edited;
 }
 
-/** Whether the host's settings call us at that event. Invalid settings call nothing. */
+/** Whether the host's settings run our hook at that event. False if they are invalid. */
 export function isWired(root: string, name: string, event: string): boolean {
   const host = HOSTS.get(name) as Host;
   try {
@@ -76,7 +77,7 @@ export function isWired(root: string, name: string, event: string): boolean {
   }
 }
 
-/** The files at which a host's wired hooks point, as far as that can be told without running them. */
+/** The programs that a host's hook lines run, as far as that can be told without running them. */
 export function hookTargets(root: string, name: string): string[] {
   const host = HOSTS.get(name) as Host;
   const file = openSettings(host, readIfPresent(join(root, host.settings)));

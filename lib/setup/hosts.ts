@@ -3,7 +3,7 @@
 
 type Moment = 'start' | 'prompt' | 'tool';
 
-/** Where the program is. The folder in which a hook runs differs from host to host, so each needs its own way there. */
+/** Where the program is. The folder in which a hook runs differs from host to host, so each needs its own path. */
 export interface Location {
   fromRoot: string;
   /** From the top of the git work tree. Undefined where there is none. */
@@ -19,7 +19,7 @@ export interface Host {
   events: Record<string, Moment>;
   /** The field of an event that names the conversation. */
   conversationKey: string;
-  /** The variable that names the project's folder, if the host runs hooks wherever the agent last went. */
+  /** The variable that names the project's folder, if the host runs hooks in the agent's working folder. */
   projectVariable?: string;
   /** It loads the rule's file itself, so the start hook leaves the rule out. */
   loadsRule?: boolean;
@@ -60,9 +60,9 @@ function sharedShapes(timeout: number): Pick<Host, 'conversationKey' | 'entry' |
 /**
  * Node's arguments to run the program at `path` below the folder `d`, which `findFolder` sets. Node does the finding,
  * because sh, PowerShell and cmd.exe share no way to read a variable or a command's output.
- * Characters that a shell would act on are written as `\u0024` and the like. `node -e` has `fs` and `path` at hand.
+ * Characters that a shell would act on are written as `\u0024` and the like. `node -e` provides `fs` and `path`.
  * Its own `require` reads the working folder's package.json first, and fails if that is invalid, so another is created.
- * The last word fills the place of the script's name, and marks the line as ours.
+ * The last word stands where the script's name would, and marks the line as ours.
  */
 function runBelow(findFolder: string, path: string): string {
   return `-e "${findFolder}f=d+'/${escapePath(path)}';require('node:module').createRequire(f)(f)" signal-task`;
@@ -80,7 +80,9 @@ function escapePath(path: string): string {
 /** The top of the work tree, as Codex runs hooks in the folder where it was started. */
 const FIND_TOP = "for(d=process.cwd();!fs.existsSync(d+'/.git')&&d!=(d=path.dirname(d)););";
 
-/** Claude Code, Copilot CLI and Cursor set the variable. Where it is unset, as in VS Code, the working folder serves. */
+/**
+ * Claude Code, Copilot CLI and Cursor set the variable. Where it is unset, as in VS Code, the working folder is used.
+ */
 const FIND_PROJECT = "d=path.resolve(process.env.CLAUDE_PROJECT_DIR??'');";
 
 const cursor: Host = {

@@ -100,7 +100,7 @@ export class JsonFile {
     const indentAt = (at: number) => /^[ \t]*/.exec(bare.slice(bare.lastIndexOf('\n', at) + 1))?.[0] ?? '';
     const indent = eol + (last ? indentAt(last.at) : indentAt(parent.start) + unit);
     const member = `${indent}${label && `${label} `}${JSON.stringify(value, null, unit).replaceAll('\n', indent)}`;
-    // Behind any comment that trails the last member.
+    // After any comment that follows the last member.
     const at = this.text.slice(0, parent.end - 1).trimEnd().length;
     if (last) {
       this.splice(at, at, member);

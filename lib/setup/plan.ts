@@ -1,4 +1,4 @@
-// What `init` would make of each file. Nothing is written here, so one invalid file stops all of it.
+// Works out the new content of each file for `init`. Nothing is written here, so one invalid file stops all of it.
 
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
@@ -46,7 +46,7 @@ export function planSetup(root: string, hosts: string[], commands: string[]): Ma
         if (isNamed) addMissingHooks(file, name, root, program);
         return file.isChanged ? Buffer.from(file.text) : undefined;
       } catch (error) {
-        // A host that was not named only has its lines upgraded, so its broken settings stop nothing.
+        // A host that was not named only has its lines upgraded, so invalid settings there are no error.
         if (isNamed || !(error instanceof Failure)) throw error;
         return undefined;
       }
@@ -55,7 +55,7 @@ export function planSetup(root: string, hosts: string[], commands: string[]): Ma
   return steps.set(ACTIVE, createOnly(ACTIVE, ACTIVE_TEMPLATE));
 }
 
-/** New JSON files follow the project's own, so that its formatter has nothing to say about them. */
+/** New JSON files get the indent of the project's own, so that its formatter accepts them. */
 function findJsonIndent(root: string): string {
   const texts = ['package.json', 'biome.json', 'biome.jsonc'].map((name) => readIfPresent(join(root, name)));
   return /\n([ \t]+)"/.exec(texts.join(''))?.[1] ?? '  ';

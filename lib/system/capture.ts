@@ -29,7 +29,7 @@ export function startCapture(): Capture {
     const buffer = Buffer.alloc(2 * KEPT_BYTES);
     return { start, bytes: buffer.subarray(0, readSync(own, buffer, 0, buffer.length, start)) };
   };
-  // After a gap the first word is dropped: it could be a key that has lost the prefix by which it is known.
+  // Where the start is cut off, the first word is dropped: it could be a key without the prefix that identifies it.
   const afterGap = (bytes: Buffer) => bytes.toString().replace(/^\S*/, '…');
   const timer = setInterval(() => {
     if (fstatSync(own).size <= LARGEST_FILE) return;

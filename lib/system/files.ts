@@ -1,4 +1,4 @@
-// Reading files that may be absent. Absence is an ordinary answer here; any other error is left to become an IO token.
+// Reads files that may be missing. A missing file gives undefined; any other error is thrown, and becomes an IO token.
 
 import { closeSync, constants, openSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -8,7 +8,7 @@ import { elapsed, sleep } from './clock';
 /** A file's bytes, or undefined where there is no file. */
 export type Content = Buffer | undefined;
 
-/** The result of `action`, or undefined where the system refuses it (with one of `codes`, if any are given). */
+/** The result of `action`, or undefined on a system error (with one of `codes`, if any are given). */
 export function ignoreSystemError<T>(action: () => T, ...codes: string[]): T | undefined {
   try {
     return action();
@@ -19,7 +19,7 @@ export function ignoreSystemError<T>(action: () => T, ...codes: string[]): T | u
   }
 }
 
-/** Windows refuses a file that an editor, a sync client or a virus scanner has open. That is mostly over in a moment. */
+/** Windows refuses a file that an editor, a sync client or a virus scanner has open. That is usually brief. */
 export function retryWhileHeldOpen<T>(path: string, action: () => T, moreCodes: string[] = []): T {
   for (const deadline = elapsed() + 1500; ; sleep(20)) {
     try {

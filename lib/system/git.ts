@@ -1,5 +1,5 @@
 // Runs git, which only ever reads the user's repository. Its answers must not depend on the user's configuration or
-// environment, and all calls of one command share a time limit, so that a slow repository cannot hold up an agent.
+// environment, and all calls of one command share a timeout, so that a slow repository cannot block an agent.
 
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
@@ -19,7 +19,7 @@ export class GitError extends Error {
   }
 }
 
-/** For `catch`: what stands in for git's answer where there is none. A bug of ours is thrown on. */
+/** For `catch`: gives `fallback` on a GitError, and rethrows any other error. */
 export function ifGitFails<T>(fallback: T): (error: unknown) => T {
   return (error) => {
     if (error instanceof GitError) return fallback;
@@ -56,12 +56,12 @@ function environmentAt(folder: string): NodeJS.ProcessEnv {
     GIT_ALLOW_PROTOCOL: 'none',
     GIT_TERMINAL_PROMPT: '0',
     NoDefaultCurrentDirectoryInExePath: '1',
-    // Without a ceiling, git would pass over a damaged repository and answer from one further up.
+    // Without a ceiling, git would skip a damaged repository and use one further up.
     GIT_CEILING_DIRECTORIES: dirname(findWorkTree(folder) ?? folder),
   };
 }
 
-/** Git's standard output. A command that asks the same question again gets the first answer. */
+/** Git's standard output. It is cached by its arguments for the rest of the command. */
 export function runGit(session: GitSession, folder: string, ...args: string[]): Promise<Buffer> {
   const question = [folder, ...args].join('\0');
   const answer = session.answers.get(question) ?? spawnGit(session, folder, args);

@@ -1,7 +1,7 @@
-// One writer at a time, with nothing for a crash to break.
+// A lock that lets one process write at a time, and that a crash cannot leave stuck.
 //
 // The lock of `active.md` is the folder `.active.md.lock` beside it. A writer makes a claim there, a folder named for
-// its process, and then looks: if its claim is the only one, it holds the lock; otherwise it withdraws and waits.
+// its process, and lists the folder: if its claim is the only one, it holds the lock; otherwise it withdraws and waits.
 //
 // - A dead writer's claim is removed by its own name, so two waiters can never both take over.
 // - A writer's temporary file lives inside its claim. Once the claim is gone, it cannot replace the file any more.
@@ -15,13 +15,15 @@ import { elapsed, sleep } from './clock';
 import { ignoreSystemError } from './files';
 import { isAlive, readProcessStatus } from './processes';
 
-/** A writer in another container or on another machine cannot be asked after. It counts as dead after this long. */
+/**
+ * Whether a process in another container or machine is running cannot be checked. It counts as dead after this long.
+ */
 const FOREIGN_CLAIM_TIMEOUT = 2_000;
 
-/** How long a dead writer's claim may resist being deleted. */
+/** How long we keep trying to delete a dead writer's claim. */
 const CLEARING_TIMEOUT = 5_000;
 
-/** How often a refused claim is tried again, before the refusal is taken to be a real lack of permission. */
+/** How often a claim is retried after a permission error, before that error is reported. */
 const ATTEMPTS = 50;
 
 export interface Lock {
@@ -32,7 +34,7 @@ export interface Lock {
   release(): void;
 }
 
-/** Names the set of processes within which our pids have a meaning. */
+/** Identifies this machine and pid namespace. A pid from another one says nothing here. */
 function pidSpace(): string {
   return `${hostname()}${ignoreSystemError(() => readlinkSync('/proc/self/ns/pid')) ?? ''}`.replace(/\W/g, '');
 }
@@ -49,7 +51,7 @@ export function acquireLock(file: string, timeout: number): Lock {
   const firstSeen = new Map<string, number>();
   const cleared = new Set<string>();
 
-  /** Clears a dead writer's claim, and gives up on any claim that has kept us waiting too long. */
+  /** Clears a dead writer's claim, and throws LOCKED once any claim has outlasted its timeout. */
   function examine(claim: string): void {
     // A claim's name is `PID-START-SPACE-NONCE`, as in `4242-981234-myhostpid4026531836-53120`.
     const [pid = '', itsStart = '', itsSpace] = claim.split('-');

@@ -8,7 +8,7 @@ interface Status {
   pid: number;
   parent: number;
   session: number;
-  /** Tells a process from a later one with the same pid. */
+  /** Distinguishes a process from a later one with the same pid. */
   started: string;
   zombie: boolean;
 }

@@ -6,7 +6,7 @@
 //   3. write and flush every temporary file, so that a full disk stops us before anything has changed;
 //   4. read the files again, and go back to 2 if an editor, which takes no lock, has saved meanwhile;
 //   5. rename each into place, in the caller's order, and flush its folder.
-// A reader, or a crash, therefore meets the old file or the new one.
+// A reader, or a crash, therefore finds the old file or the new one, never a part.
 
 import {
   accessSync,
@@ -30,7 +30,7 @@ import { acquireLock, type Lock, lockFolder } from './lock';
 
 /**
  * `change` returns each file's new bytes, or undefined to leave it, and a result for the caller. It may run again.
- * `timeout` is how many milliseconds one live writer may keep us waiting, and also how long we keep starting over.
+ * `timeout` is how many milliseconds to wait for one running writer, and also how long to keep retrying.
  */
 export async function rewrite<T>(
   files: { path: string; read?: (path: string) => Promise<Content> }[],
@@ -59,14 +59,14 @@ export async function rewrite<T>(
   throw new Failure('LOCKED', 'Another program keeps saving the file.', 'Stop it, then try again.');
 }
 
-/** Another writer may have cleared our claim, `git clean` our temporary file, or a checkout the file itself. */
+/** Whether to retry: another writer has removed our claim, `git clean` our temporary file, or a checkout the file. */
 function wasDisturbed(error: unknown, locks: Lock[], targets: string[]): boolean {
   if (!systemCode(error)) return false;
   const isFileGone = systemCode(error) === 'ENOENT' && targets.every((target) => existsSync(dirname(target)));
   return isFileGone || !locks.every((lock) => lock.held());
 }
 
-/** Clears what a crash left beside a file that this command does not write. A live writer there is left to it. */
+/** Removes the lock that a crash left on a file that this command does not write. A running writer's lock stays. */
 export function clearDeadLock(path: string): void {
   try {
     const target = existsSync(path) ? realPath(path) : path;

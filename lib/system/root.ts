@@ -37,7 +37,7 @@ export function portablePath(from: string, to: string): string {
   return relative(from, to).split(sep).join('/');
 }
 
-/** Refuses where a file exists only in another letter case: its twin would break on macOS and Windows. */
+/** Refuses where a file exists only in another letter case: macOS and Windows cannot have both. */
 export function rejectWrongCase(root: string, name: string): void {
   if (existsSync(join(root, name))) return;
   const twin = readdirSync(root).find((entry) => entry !== name && entry.toLowerCase() === name.toLowerCase());

@@ -1,5 +1,5 @@
 // The optional settings under `signalTask` in package.json.
-// An unknown key is an error, because a misspelt `verify` would otherwise turn the gate off in silence.
+// An unknown key is an error, because a misspelt `verify` would otherwise be skipped with no warning.
 
 import { join, posix } from 'node:path';
 import { Failure } from '../signal';

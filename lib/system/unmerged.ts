@@ -1,4 +1,4 @@
-// What git knows of a merge: a conflicted file's versions, the text that git left, and the commits that were joined.
+// Asks git about a merge: a conflicted file's versions, the text that git left, and the commits that were joined.
 
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -53,7 +53,7 @@ export class TrackedFile {
     if (!has(2) && !has(3)) return undefined;
     const [base, ours, theirs] = await allInOrder([
       has(1) ? this.read(':1') : NONE,
-      // An edit beats a deletion: where one side deleted the file, the other's counts for both.
+      // An edit wins over a deletion: where one side deleted the file, the other's counts for both.
       this.read(has(2) ? ':2' : ':3'),
       this.read(has(3) ? ':3' : ':2'),
     ]);
@@ -90,7 +90,7 @@ export class TrackedFile {
     return undefined;
   }
 
-  /** The tip of the branch when the rebase that is under way began. ORIG_HEAD won't do: any reset or stash moves it. */
+  /** The tip of the branch when the rebase that is under way began. Not ORIG_HEAD, which any reset or stash moves. */
   async findRebaseStart(): Promise<string | undefined> {
     const gitFolder = await this.git('rev-parse', '--git-dir').catch(ifGitFails(undefined));
     if (!gitFolder) return undefined;
@@ -101,8 +101,8 @@ export class TrackedFile {
 }
 
 /**
- * Has git merge the versions again, in a temporary repository. `git merge-file` would be simpler, but before git 2.44 it
- * cannot use the histogram diff, which real merges do and which may cut the conflicts differently.
+ * Has git merge the versions again, in a temporary repository. `git merge-file` would be simpler, but before git 2.44
+ * it cannot use the histogram diff, which real merges do and which may cut the conflicts differently.
  */
 export async function redoTextMerge(git: GitSession, versions: Stages<Buffer>, algorithm: string): Promise<Buffer> {
   const folder = mkdtempSync(join(tmpdir(), 'signal-task-'));

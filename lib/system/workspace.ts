@@ -1,4 +1,4 @@
-// What a command knows of its surroundings: the root, the settings, the time and its calls to git.
+// The context of one command: the root, the settings, the time and its calls to git.
 // All of it is validated when the workspace is opened, so a bad setting is reported before any file changes.
 
 import { now } from './clock';
@@ -9,7 +9,7 @@ import { parseSettings, readManifest, type Settings } from './settings';
 export interface GitSession {
   /** How long they may take in all. The time between calls, in which a user's command may run, does not count. */
   seconds: number;
-  /** The milliseconds that they have taken so far. Calls that run side by side count once. */
+  /** The milliseconds that they have taken so far. Calls that run in parallel count once. */
   spent?: number;
   answers: Map<string, Promise<Buffer>>;
 }
@@ -23,7 +23,7 @@ export interface Workspace {
   git: GitSession;
 }
 
-/** Options for the commands that an agent waits on all day: `list`, `complete` and `hook`. */
+/** A shorter git timeout, for the commands that an agent runs most: `list`, `complete` and `hook`. */
 export const QUICK = { gitSeconds: 2 };
 
 export function readProjectOverride(): string | undefined {

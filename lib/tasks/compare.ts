@@ -17,7 +17,7 @@ export function comparisonKey(text: string): string {
     .toUpperCase()
     .toLowerCase()
     .normalize();
-  // Most titles have no markup. Passing them by saves `add` 2 ms at 1,000 tasks.
+  // Most titles have no markup. Returning those early saves `add` 2 ms at 1,000 tasks.
   return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain) : plain;
 }
 

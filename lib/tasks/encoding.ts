@@ -1,4 +1,5 @@
-// Bytes ↔ lines, for the encodings in which editors save a file. A line that nobody changed gets its very bytes back.
+// Bytes ↔ lines, for the encodings in which editors save a file. A line that nobody changed is written back byte for
+// byte.
 
 import { isUtf8 } from 'node:buffer';
 import { Failure } from '../signal';

@@ -9,7 +9,7 @@
 //   in a version and a later one   any two of the three                                  findInLaterVersion
 //
 // A former id counts as an id: `P1-A5 … was P1-A3` shares one with `P1-A3`. A block that a person typed may lack an id
-// or a date, and each function says what then holds. Where the evidence falls short, both stay: see findLookalikes.
+// or a date, and each function says what then holds. Without enough evidence, both stay: see findLookalikes.
 
 import { comparisonKey } from './compare';
 import { idsIn, splitId } from './ids';
@@ -75,7 +75,9 @@ const ON_TWO_BRANCHES: Rule<Task>[] = [
   [byIdAndTitle, byIdAndTitleIfUndated],
 ];
 
-/** Each task of one branch with the same task on another. With no date the id must match, and with no id the project. */
+/**
+ * Each task of one branch with the same task on another. With no date the id must match, and with no id the project.
+ */
 export function pairAcrossBranches(ours: Task[], theirs: Task[]): Map<Task, Task> {
   return pairByRules(ours, theirs, ON_TWO_BRANCHES);
 }
@@ -103,12 +105,12 @@ export function findInLaterVersion(earlier: Task[], later: Task[]): Map<Task, Ta
   return pairs;
 }
 
-/** Where a task has just come from, if it has. One that has just got its id is its own source. */
+/** The side from which a task has just arrived, if it has. A typed task that has just got its id stands for itself. */
 export type ArrivedFrom = 'ours' | 'theirs' | Task | undefined;
 
 /**
- * Each open task with another that it may repeat, which only a person or an agent can tell. The two must differ in their
- * source, so that a doubt is raised once: when they first meet.
+ * Each open task with another that it may repeat, which only a person or an agent can tell. The two must have arrived
+ * from different places, so that they are reported only once, when they are first in one file.
  */
 export function findLookalikes(tasks: Task[], arrivedFrom: (task: Task) => ArrivedFrom): [open: Task, other: Task][] {
   const keysOf = (task: Task) => [...byIdAndDate(task), arrivedFrom(task) !== undefined && byTitle(task)];
@@ -129,7 +131,7 @@ function sharesMostWords(one: Task, other: Task): boolean {
   return words.filter((word) => others.includes(word)).length > Math.min(words.length, others.length) / 2;
 }
 
-/** Each task of active.md that collides with another block. */
+/** Each task of active.md that duplicates another block, or its id. */
 export function findCollisions(archived: Task[], active: Task[]): Map<Task, Collision> {
   const collisions = new Map<Task, Collision>();
   const all = [...archived, ...active];

@@ -18,14 +18,14 @@ export function splitId(id: string): [project: number, task: number] {
   return [Number.parseInt(id.slice(1), 10), Number(id.slice(id.indexOf('-') + 2))];
 }
 
-/** The one spelling of an id, or undefined if the text is none. */
+/** An id in its standard form, or undefined if the text is no id. */
 export function normalizeId(text: string): string | undefined {
   if (/^P[1-9]\d{0,14}-A[1-9]\d{0,14}$/.test(text)) return text;
   const bare = text.replace(/\s/g, '');
   return ID.exec(bare)?.[0] === bare ? formatId(...splitId(bare)) : undefined;
 }
 
-/** Every id that a text mentions, each in its one spelling. */
+/** Every id that a text mentions, each in its standard form. */
 export function idsIn(text: string): string[] {
   return [...new Set(text.match(EVERY_ID))].map(normalizeId) as string[];
 }

@@ -1,4 +1,4 @@
-// Turns what users pass into what may be stored: one line, with no key in it, that reads back as the same text.
+// Turns what users pass into what may be stored: one line, with no secret key in it, that reads back as the same text.
 
 import { findSecrets } from '../secrets';
 import { clip, Failure, toOneLine } from '../signal';

@@ -1,4 +1,5 @@
-// Questions about a parsed file: which project, which task, what is next. The order in the file is the only priority.
+// Finds things in a parsed file: the current project, a task by its id, and the tasks that are ready.
+// The order in the file is the only priority.
 
 import { Failure } from '../signal';
 import { comparisonKey } from './compare';
@@ -23,7 +24,7 @@ export function isReady(task: Task): boolean {
   return originalOf(task).state === 'todo' && task.id !== undefined && !task.waiting;
 }
 
-/** The task as it really is: an open copy that git brought back gives way to its finished original. */
+/** The task itself or, if it is an open copy that git brought back, its finished original. */
 export function originalOf(task: Task): Task {
   return task.collision?.kind === 'finishedCopy' ? task.collision.other : task;
 }
@@ -43,7 +44,7 @@ export function isUpcoming(task: Task): boolean {
   return isReady(task) || (task.state === 'todo' && !task.id && !task.waiting);
 }
 
-/** `complete` always writes a date and the word COMPLETED. A date with another word is left from before a reopening. */
+/** `complete` always writes a date and the word COMPLETED. A date with another word is from before a reopening. */
 export function isFinishedByHand({ lines }: Source, task: Task): boolean {
   return !isUnfinished(task) && !(task.completed && readField(lines, task.fields.status).startsWith('COMPLETED'));
 }

@@ -127,7 +127,9 @@ function readBody(infos: LineInfo[], start: number): Body {
   return body;
 }
 
-/** The block's next line, if any: one indented under it, a field that lost its indent, or a field below unindented text. */
+/**
+ * The block's next line, if any: one indented under it, a field that lost its indent, or a field below unindented text.
+ */
 function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | undefined {
   const at = nextNonBlank(infos, body.end);
   if (at === infos.length) return undefined;
@@ -177,7 +179,10 @@ function fieldAt({ kind, content }: LineInfo): Field | undefined {
   return label && fieldOf(label);
 }
 
-/** A field is filled once. But a wrapped title may have a line that starts with `Status:`, which a later bullet replaces. */
+/**
+ * A field is filled once. But a wrapped title may have a line that starts with `Status:`, which a later bullet
+ * replaces.
+ */
 function fieldToFill(infos: LineInfo[], at: number, { fields }: Body): Field | undefined {
   const line = infoAt(infos, at);
   const field = fieldAt(line);

@@ -1,6 +1,7 @@
 // The Dates field: `added 2026-12-25T05:14:07Z as P1-A1, completed 2026-12-25T07:02:41Z`.
 // It repeats the id only to make the block's last line unique. Where two blocks end alike, git can merge without a
-// conflict and still put a note on the wrong task. A task whose id was retired records it: `added … as P1-A5, was P1-A3`.
+// conflict and still put a note on the wrong task. A task that `merge` has renumbered keeps its old id:
+// `added … as P1-A5, was P1-A3`.
 
 import { normalizeId } from '../ids';
 

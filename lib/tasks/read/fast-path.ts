@@ -1,5 +1,5 @@
 // A shortcut for tasks that are exactly as the program wrote them, which most are.
-// It gives just what block.ts would, and a property test holds the two together. It stays because it is measured:
+// It gives the same result as block.ts, which a property test checks. It is here for speed:
 // without it, `add` at 1,000 tasks takes 4.9 times as long as `node -e 0` instead of 2.3.
 
 import { type Line, textAt } from '../lines';

@@ -28,7 +28,7 @@ export function frontMatterLength(lines: Line[]): number {
 }
 
 /**
- * Refuses a file whose lines cannot be told apart safely.
+ * Throws on conflict markers, NUL bytes, or a fence or comment that is never closed.
  * `readCanonical` is tried at each visible line that starts with a dash, and returns how many lines it has read.
  */
 export function describeLines(lines: Line[], name: string, readCanonical = (_at: number) => 0): LineInfo[] {

@@ -1,4 +1,4 @@
-// As much Markdown as tasks need: how each line starts. hidden.ts finds the fences and comments.
+// The little Markdown parsing that tasks need: how each line starts. hidden.ts finds the fences and comments.
 // A full parser would be a dependency, and would not keep each line's position and bytes.
 // Every pattern in tasks/ must run in time linear in the line's length, because a line may have megabytes.
 

@@ -1,5 +1,5 @@
-// What reading active.md gives. Everything keeps the positions of its lines, counted from 0, so that a change can
-// splice just those lines and leave the rest of the file as its author typed it.
+// The types that parsing active.md gives. Everything keeps the positions of its lines, counted from 0, so that a change
+// can splice just those lines and leave the rest of the file as its author typed it.
 
 import type { Counter, IdAllocator } from '../ids';
 import type { Line } from '../lines';

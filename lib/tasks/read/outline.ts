@@ -19,7 +19,7 @@ import { isFileLine, readProjectLabel } from './syntax';
 
 type ParsedLines = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
 
-/** Where a block stands in the outline. */
+/** What the outline adds to a block: its text and its heading. */
 export type Placement = Pick<Task, 'end' | 'fileLines' | 'heading'>;
 
 /** The file's headings, and one placement for each block. */

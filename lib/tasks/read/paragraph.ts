@@ -36,13 +36,17 @@ export function fieldValue(infos: LineInfo[], field: Paragraph | undefined): str
   return (field && readFieldLabel(joinParagraph(infos, field))?.value) ?? '';
 }
 
-/** Like `fieldValue`, from the lines themselves. The lines that fast-path.ts has read have no `LineInfo` of their own. */
+/**
+ * Like `fieldValue`, from the lines themselves. The lines that fast-path.ts has read have no `LineInfo` of their own.
+ */
 export function readField(lines: Line[], field: Paragraph | undefined): string {
   const infos = field ? lines.slice(field.at, field.end).map(({ text }) => describeLine(text)) : [];
   return fieldValue(infos, { at: 0, end: infos.length });
 }
 
-/** The position after the lines that could continue a sentence. After wrapping, one may start with a `<!-- comment -->`. */
+/**
+ * The position after the lines that could continue a sentence. After wrapping, one may start with a `<!-- comment -->`.
+ */
 export function pastRunningText(infos: LineInfo[], from: number): number {
   const runsOn = ({ kind, content }: LineInfo) =>
     kind === 'text' || (kind === 'hiddenStart' && /^<!--.*-->/.test(content) && !readCounter(content));

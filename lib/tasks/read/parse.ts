@@ -72,7 +72,7 @@ export function tryParse(lines: Line[]): TaskFile | undefined {
   }
 }
 
-/** For a file that a command can do without, such as archive.md: if it cannot be read, it counts as empty. */
+/** For an optional file, such as archive.md: if it cannot be read, it counts as empty. */
 export function parseOrEmpty(lines: Line[]): TaskFile {
   return tryParse(lines) ?? parseTaskFile([]);
 }

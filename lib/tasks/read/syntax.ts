@@ -18,7 +18,9 @@ export interface Labelled {
 
 export type LabelReader = (content: string) => Labelled | undefined;
 
-/** A reader for one kind of label. It takes `Status: done`, `**Status**: done`, `**Status:** done`, `**Status: done**`. */
+/**
+ * A reader for one kind of label. It takes `Status: done`, `**Status**: done`, `**Status:** done`, `**Status: done**`.
+ */
 function labelReader(name: string): LabelReader {
   const pattern = new RegExp(`^([*_~\`]{0,4})(${name})([*_~\`]{0,4})(?:(\\s*(?:[:：–—]|--?(?!\\S)))|(?!\\S))`, 'i');
   return (content) => {
@@ -106,13 +108,13 @@ export function splitStatus(status: string): { name: string; remark: string } {
   return { name: text.slice(0, at).trim(), remark: text.slice(at).trim() };
 }
 
-/** All of a status but for a name that we know. */
+/** A status without its name, if that is a known one. */
 export function remarkOf(status: string): string {
   const { name, remark } = splitStatus(status);
   return statusState(name) === 'other' ? `${name} ${remark}`.trim() : remark;
 }
 
-/** Not a pattern literal, for which V8 would load Unicode's tables at every start. */
+/** Not a regular expression literal, for which V8 would load Unicode's tables at every start. */
 const DECORATION = '[^\\p{L}\\p{N}?~]';
 
 /** Whether a status's name gives a reason, as `on hold, waiting for legal` does and `blocked` does not. */

@@ -125,7 +125,9 @@ function clipNote(note: string, forAnswers: number, forOthers: number): Clipped 
   return { lines, isWhole, answers: [...answers.values()] };
 }
 
-/** The entries that fit, from the last one back, each with what is shown of it. `keep` is the side of one that is cut. */
+/**
+ * The entries that fit, from the last one back, each with what is shown of it. `keep` is the side of one that is cut.
+ */
 function keepLatest<T extends { text: string }>(entries: T[], budget: number, keep: 'start' | 'end'): Map<T, string> {
   const kept = new Map<T, string>();
   let left = Math.floor(budget);

@@ -1,6 +1,6 @@
-// The answer to "what now?". `list` gives it in full; `complete`, `ask` and the gate's last round give its core.
-// An agent reads it many times an hour, so it stays under 2,000 characters whatever the file holds: it is built at one
-// scale after another until it fits, and counts what it leaves out.
+// The answer to "what now?". `list` gives it in full; `complete`, `ask` and the gate's last round give the next task.
+// An agent reads it many times an hour, so it stays under 2,000 characters whatever the file holds: it is built with
+// smaller and smaller limits until it fits, and counts what it leaves out.
 
 import { clip, ok } from '../../signal';
 import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note-entries';
@@ -22,7 +22,9 @@ import { findMergeWarnings, findWarnings, formatWarning, type Warning } from './
 /** In characters. The rest of the 2,000 is for the token. */
 const BUDGET = 1940;
 
-/** The characters for a title, a last note entry, and the next task's details (see `Budget`); then each group's rows. */
+/**
+ * The characters for a title, a last note entry, and the next task's details (see `Budget`); then each group's rows.
+ */
 const SCALES = [
   { width: 310, entry: 200, detail: 1000, answers: 1500, headings: 600, rows: 10, ready: 10 },
   { width: 160, entry: 100, detail: 600, answers: 1500, headings: 500, rows: 5, ready: 10 },

@@ -1,5 +1,6 @@
-// Lines that were left alone, although they may be meant as tasks.
-// Guessing would start work that nobody asked for, and silence would call a full queue empty, so they get a warning.
+// Finds strays: lines that were not read as tasks, although they may be meant as tasks.
+// Guessing would start work that nobody asked for, and ignoring them could report a full queue as empty.
+// So they get a warning.
 
 import { ID } from '../ids';
 import { swallowsTask } from '../read/hidden';

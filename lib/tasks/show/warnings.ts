@@ -1,5 +1,5 @@
 // What in the file needs a person's or an agent's attention, although it stops no command.
-// Lines with the same trouble make one warning: thirty copies of a sentence would push the tasks out of `list`.
+// Lines with the same problem make one warning: thirty copies of a sentence would push the tasks out of `list`.
 
 import { clip } from '../../signal';
 import { textAt } from '../lines';
@@ -9,7 +9,7 @@ import { findStrays, type StrayKind } from './strays';
 
 type WarningKind = 'oddStatus' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
 
-/** One line's trouble. `advice` gives the cause, then the cure. */
+/** One line's problem. `advice` gives the cause, then the cure. */
 interface Finding {
   kind: WarningKind;
   at: number;
@@ -32,8 +32,8 @@ const STRAY_ADVICE: Record<StrayKind, string> = {
 /** One for each kind: first those that `merge` fixes, so that a clipped list still shows them, then by first line. */
 export function findWarnings(queue: Queue): Warning[] {
   const { file, project } = queue;
-  // Where the current project has nothing open, more is suspect: the queue is about to be called empty.
-  // So it is where tasks have just been typed: they may be only part of a pasted plan.
+  // Where the current project has nothing open, more lines are suspect, since the queue will be reported as empty.
+  // The same goes where tasks have just been typed, since they may be only part of a pasted plan.
   const nothingOpen = !project?.tasks.some(isUnfinished);
   const findings = [
     ...findHeldWithNothingReady(queue).map(examineStatus),
@@ -47,7 +47,7 @@ export function findWarnings(queue: Queue): Warning[] {
   return [...findMergeWarnings(queue), ...groupByKind(file, findings)];
 }
 
-/** What git has left twice, and trouble with archive.md. These are shown even while there is work to do. */
+/** Duplicates that git has left, and errors in archive.md. These are shown even while there is work to do. */
 export function findMergeWarnings({ file }: Queue): Warning[] {
   const findings = file.tasks.filter((task) => task.collision).map(examineCollision);
   const ofArchive = file.archive.problem ? [{ positions: [], advice: file.archive.problem, text: '' }] : [];

@@ -52,7 +52,9 @@ export function headingTextsOf(file: TaskFile, task: Task): HeadingText[] {
   });
 }
 
-/** The lines at `positions`, with their relative indents, and without keys, comments and blank lines between paragraphs. */
+/**
+ * The lines at `positions`, with their relative indents, and without keys, comments and blank lines between paragraphs.
+ */
 function readLines({ lines, infos }: Source, start: number, positions: number[]): string[] {
   const end = (positions.at(-1) ?? start - 1) + 1;
   // A private key spans many lines, and may start in a line that is not asked for, such as the note.
@@ -77,7 +79,9 @@ function withoutComments({ lines, infos }: Source, positions: number[]): number[
   });
 }
 
-/** Takes off each line the smallest indent so far. A block's lines and the text below it then both start at the left. */
+/**
+ * Takes off each line the smallest indent so far. A block's lines and the text below it then both start at the left.
+ */
 function unindent(lines: string[]): string[] {
   let smallest = Infinity;
   return lines.map((line) => {

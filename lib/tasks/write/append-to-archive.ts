@@ -7,7 +7,7 @@ import { indentOf } from './block-lines';
 import { withSplices } from './keep-headings';
 import type { Splice } from './splice';
 
-/** The log with the tasks at its end, under the day's heading. */
+/** The lines of archive.md, here called the log, with the tasks at its end, under the day's heading. */
 export function withArchived(log: TaskFile, from: TaskFile, tasks: Task[], day: string): Line[] {
   const blockText = (file: TaskFile, task: Task) => joinLines(unindentedBlock(file, task));
   // After a crash a block is in both files. It is not logged twice.

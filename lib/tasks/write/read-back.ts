@@ -1,5 +1,5 @@
-// The safety net of every write: the changed lines are parsed again, and each task must read as it was meant to.
-// Markdown has surprises. A block moved below a heading-style task becomes part of it, and this is where that shows.
+// Checks every write: the changed lines are parsed again, and each task must read as it was meant to.
+// For example, a block that is moved below a task written as a heading can become part of that task.
 
 import type { Task, TaskFile } from '../read/model';
 

@@ -7,7 +7,7 @@ export interface Splice {
   at: number;
   remove: number;
   insert: Line[];
-  /** Sets the new lines off from their neighbours with blank lines, where there are none yet. */
+  /** Puts a blank line above and below the new lines, where there is none yet. */
   apart?: boolean;
 }
 
