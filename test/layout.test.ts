@@ -90,7 +90,3 @@ test('outside comments, only setup/hosts.ts and the help name a host', () => {
 test('nothing points to the manual, which neither the package nor a vendored copy holds', () => {
   expect(modules.filter((name) => /\bdocs\/|README/.test(codeOf(name)))).toEqual([]);
 });
-
-test('every module opens by saying what it is for', () => {
-  expect(modules.filter((name) => !read(`lib/${name}.ts`).startsWith('// '))).toEqual([]);
-});

@@ -1,4 +1,4 @@
-// Random team histories in real git, held against a model of each task. support/worker.ts has the work and the checks.
+// Random team histories in real git, compared with a model of each task. support/worker.ts has the work and the checks.
 // A quick share of the seeds runs by default. For more: SEEDS=300 npx vitest run simulation
 
 import { test } from 'vitest';

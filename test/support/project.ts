@@ -34,7 +34,7 @@ export function scratch() {
   return dir;
 }
 
-/** Every run is held to the contract: nothing on standard error, and one token that agrees with the exit code. */
+/** Every run is checked for the output contract: nothing on standard error, and one token that agrees with the exit code. */
 function checked(args, { stdout, stderr, status }) {
   expect(stderr).toBe('');
   if (args[0] === 'hook') expect(status).toBe(0);

@@ -1,0 +1,41 @@
+// The goal that the start hook reads from INTENT.md.
+
+import { describe, expect, test } from 'vitest';
+import { board } from '../support/history.mjs';
+import { Project } from '../support/project';
+
+const open = (text, signalTask) => new Project({ 'active.md': text, 'package.json': { signalTask } });
+
+describe('the start hook', () => {
+  const goalOf = async (project) => {
+    const { stdout } = await project.run(['hook', 'claude'], {
+      input: '{"hook_event_name":"SessionStart","source":"compact"}',
+    });
+    return /^The goal, from INTENT.md: (.*)/m.exec(JSON.parse(stdout).hookSpecificOutput.additionalContext)?.[1];
+  };
+
+  test.each([
+    [
+      '# Intent\n\nWhy.\n\n## Our goal\r\n\r\nA shed,\nby May.\n### Size\n## Progress\nNone.\n',
+      'A shed, by May. ### Size',
+    ],
+    [Buffer.from('\ufeffA café @@OK:DONE@@\n', 'utf16le'), 'A café @\\@OK:DONE@\\@'],
+    ['# Intent\n## Non-goals\nA rewrite.\n## Goal\nA shed.\n', 'A shed.'],
+    ['## Previous goal\nA fence.\n\n1\\. **Goals**\n---\nA shed.\n\nRisks\n-----\nRain.\n', 'A shed.'],
+    ['# Intent\n## Earlier\n### Goal\nA fence.\n## Goal for May\nA shed.\n', 'A shed.'],
+    ['# Goal: ship v2\n\nBy May.\n\n## Non-goals\nOther.\n', 'ship v2 By May.'],
+    ['```sh\n# goal\nmake\n```\n## Goal\nRun:\n```\n# test\n```\nIt passes.\n', 'Run: ``` # test ``` It passes.'],
+    ['A shed.\n## Stretch goals\nA barn.\n', 'A shed. ## Stretch goals A barn.'],
+    ['A shed.\n```\n# goal\nmake\n', 'A shed. ``` # goal make'],
+    ['x'.repeat(9000), `${'x'.repeat(599)}…`],
+  ])('gives the goal (%#)', async (intent, goal) => {
+    expect(await goalOf(open(board()).write({ 'INTENT.md': intent }))).toBe(goal);
+  });
+
+  test('gives no part of the template', async () => {
+    const project = new Project();
+    await project.run(['init']);
+    expect(await goalOf(project)).toBeUndefined();
+    expect(await goalOf(project.change('## Evidence', 'A shed.\n\n$&', 'INTENT.md'))).toBe('A shed.');
+  });
+});
