@@ -13,20 +13,25 @@ export interface Commit {
   /** The committer date, which a rebase moves. */
   committed: number;
   parents: string[];
-  /** Path from the top of the work tree → its contents in each parent, then in this commit. */
+  /** Path from the top of the work tree, in NFC → its blob in each parent, then in this commit. */
   changes: Map<string, string[]>;
 }
 
 const LOG = '-z --raw --root --no-abbrev --no-color --no-renames --no-notes --no-ext-diff'.split(' ');
 
+/** On macOS git gives names in Unicode's NFC form, while the disk may have them in NFD. */
+export function blobsOf({ changes }: Commit, path: string): string[] | undefined {
+  return changes.get(path.normalize());
+}
+
 /** The parent in which the file had the same contents, if there is one. Then only its mode changed, or nothing. */
-export function sameParent({ parents, changes }: Commit, path: string): string | undefined {
-  const blobs = changes.get(path) ?? [];
-  return parents.find((_, i) => blobs[i] === blobs.at(-1));
+export function sameParent(commit: Commit, path: string): string | undefined {
+  const blobs = blobsOf(commit, path) ?? [];
+  return commit.parents.find((_, i) => blobs[i] === blobs.at(-1));
 }
 
 export function changesFile(commit: Commit, path: string): boolean {
-  return commit.changes.has(path) && !sameParent(commit, path);
+  return blobsOf(commit, path) !== undefined && !sameParent(commit, path);
 }
 
 /** The option that stops git at commits whose committer date is before `time`. */
@@ -69,7 +74,7 @@ export class Commits {
       const [first = '', ...rest] = (words[i] as string).trim().split(' ');
       if (first[0] === ':') {
         const blobs = rest.filter((word) => word.length >= 40);
-        commits.at(-1)?.changes.set(words[++i] as string, blobs);
+        commits.at(-1)?.changes.set((words[++i] as string).normalize(), blobs);
       } else if (first) {
         const [time = 0, committed = 0] = rest.slice(0, 2).map((seconds) => Number(seconds) * 1000);
         commits.push({ hash: first, time, committed, parents: rest.slice(2), changes: new Map() });

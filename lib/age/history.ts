@@ -7,7 +7,7 @@ import { ignoreSystemError, realPath } from '../system/files';
 import { allInOrder } from '../system/git';
 import { ACTIVE, ARCHIVE, findWorkTree, portablePath } from '../system/root';
 import type { Workspace } from '../system/workspace';
-import { type Commit, Commits, changesFile, maxAge, sameParent } from './commits';
+import { blobsOf, type Commit, Commits, changesFile, maxAge, sameParent } from './commits';
 import { editTimeOf, hasUncommittedWork } from './uncommitted';
 
 interface Change {
@@ -88,7 +88,7 @@ export class FileHistory {
     const path = portablePath(top, file);
     const recentChange = top === this.top ? recent.find((one) => changesFile(one, path)) : undefined;
     // HEAD is asked first. To search the history for a file that was never committed, git would walk all of it.
-    const blob = recentChange ? recentChange.changes.get(path)?.at(-1) : await this.commits.blobInHead(top, path);
+    const blob = recentChange ? blobsOf(recentChange, path)?.at(-1) : await this.commits.blobInHead(top, path);
     const isCommitted =
       blob === hashes.split('\n')[group.indexOf(file)] || (await this.isStoredWithCrlf(top, file, blob));
     const last = isCommitted && (recentChange ?? (await this.lastCommit(top, path)));
@@ -132,7 +132,7 @@ export class FileHistory {
     const recent = await this.recent;
     const at = recent.findIndex(({ hash }) => hash === commit);
     if (at < 0) return this.commits.count(this.root, `${commit}..HEAD`, ...this.workPaths);
-    const records = this.records.map((path) => `${portablePath(this.top, join(this.root, path))}/`);
+    const records = this.records.map((path) => `${portablePath(this.top, join(this.root, path))}/`.normalize());
     const isWork = (path: string) => !records.some((record) => `${path}/`.startsWith(record));
     return recent.slice(0, at).filter((later) => [...later.changes.keys()].some(isWork)).length;
   }

@@ -319,6 +319,20 @@ test("git's diff.relative changes nothing in a monorepo's subfolder", async () =
   expect((await project.run(['age'], { cwd: 'app' })).token).toBe('@@OK:AGE:STALE:3.0h:1c@@');
 });
 
+test.runIf(POSIX)(
+  'a project in an accented subfolder is found where git gives NFC and the disk has NFD, as on macOS',
+  async () => {
+    const cwd = 'café'.normalize('NFD');
+    const project = repository().commit({ [`${cwd}/INTENT.md`]: 'x', [`${cwd}/package.json`]: {} }, 9);
+    project.commit({ [`${cwd}/a.txt`]: 'a' }, 5).commit({ [`${cwd}/INTENT.md`]: 'y' }, 1);
+    project.commit({ [`${cwd}/archive.md`]: '# Archive' }, 0.5);
+    const toNfc = `'${process.execPath}' -e "process.stdout.write(fs.readFileSync(0, 'utf8').normalize())"`;
+    const env = fakeGit(`PATH='${project.env.PATH}'; git "$@" | ${toNfc}`);
+    expect((await project.run(['age'], { cwd, env })).token).toBe('@@OK:AGE:FRESH:1.0h:0c@@');
+    expect((await project.run(['audit'], { cwd, env })).token).toBe('@@OK:AUDIT:4.0h:0/0@@');
+  },
+);
+
 describe('leftovers are no work', () => {
   const old = () => repository().commit({ 'INTENT.md': 'x', 'a.txt': 'a', 'src/deep/b.txt': 'b' }, 9);
 
