@@ -1,9 +1,10 @@
 // Runs the scripts and settings of docs/shifts.md as they are written there, with a scripted agent.
 
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HOME, Project, repository } from './support/project';
+import { HOME, POSIX, Project, repository } from './support/project';
 
 const page = readFileSync(join(HOME, 'docs/shifts.md'), 'utf8');
 const blockWith = (text) => page.match(/(?<=^```\w+\n)[\s\S]*?(?=^```$)/gm).find((block) => block.includes(text));
@@ -45,7 +46,10 @@ async function shift(...titles) {
   return { project, outside, log: () => project.sh('cat log/*.md') };
 }
 
-describe.runIf(process.platform === 'linux')('a shift', () => {
+// macOS has `timeout` only with GNU coreutils, which the manual asks for.
+const hasTimeout = POSIX && spawnSync('timeout', ['--version']).status === 0;
+
+describe.runIf(hasTimeout)('a shift', () => {
   test('works until only questions are left, pushes the urgent one, and logs the handoff', async () => {
     const { project, outside, log } = await shift('Write', 'Renew', 'Choose', 'Sloppy');
     project.sh('sh shift.sh night');

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readProcessStatus } from '../../lib/system/processes';
+import { isAlive, readProcessStatus } from '../../lib/system/processes';
 import { runShell } from '../../lib/system/shell';
 import { block, board } from '../support/history.mjs';
 import { BIN, HOME, POSIX, Project, scratch, until } from '../support/project';
@@ -13,7 +13,8 @@ const NOTIFY = 'printf "%s %s %s\\n" "$TASK_ID" "$TASK_KIND" "$TASK_TEXT" >> sen
 
 async function expectEnded(project) {
   for (const pid of project.read('pids').trim().split('\n').map(Number)) {
-    await expect.poll(() => readProcessStatus(pid)?.zombie ?? true, { timeout: 10_000 }).toBe(true);
+    // With no /proc there is no status, and `isAlive` then sends the process signal 0.
+    await expect.poll(() => isAlive(pid, readProcessStatus(pid)?.started ?? ''), { timeout: 10_000 }).toBe(false);
   }
 }
 
@@ -119,10 +120,10 @@ describe.runIf(POSIX)('verify', () => {
     const TMPDIR = scratch();
     const size = `node -p "s = fs.fstatSync(3); [s.isFile(), s.size < 5e6].join()" 3>&2`;
     const project = configured({
-      verify: `seq 1000000; for i in $(seq 50); do ${size} | grep true,true && break; done; exit 1`,
+      verify: `awk 'BEGIN { for (i = 1; i <= 999999; i++) print i }'; for i in $(seq 50); do ${size} | grep true,true && break; done; exit 1`,
     });
     const { lines } = await project.run(['complete', 'P1-A1'], { env: { TMPDIR } });
-    expect([lines.slice(39, 41), readdirSync(TMPDIR)]).toEqual([['1000000', 'true,true'], []]);
+    expect([lines.slice(39, 41), readdirSync(TMPDIR)]).toEqual([['999999', 'true,true'], []]);
   });
 
   test('that is slow is reported on every 30 s', async () => {

@@ -108,8 +108,8 @@ export class Project {
   }
 
   /** Runs a command as a real process of the built program. */
-  spawn(args, { node = process.execPath, bin = BIN, ...options } = {}) {
-    return checked(args, spawnSync(node, [bin, ...args], this.options({ input: '', ...options })));
+  spawn(args, { bin = BIN, ...options } = {}) {
+    return checked(args, spawnSync(process.execPath, [bin, ...args], this.options({ input: '', ...options })));
   }
 
   async token(...args) {

@@ -128,6 +128,15 @@ describe('an editor', () => {
     expect(await titles(project)).toEqual(['One', 'Two', 'Three']);
   });
 
+  test('that writes in two parts is waited for until both are there', async () => {
+    const project = new Project({ 'active.md': '' });
+    // The editor writes one part during each of the reader's first two pauses.
+    const parts = [TASKS.slice(0, TASKS.indexOf('- P1-A1')), TASKS.slice(TASKS.indexOf('- P1-A1'))];
+    const env = preloading(`const parts = ${JSON.stringify(parts)};
+      Atomics.wait = () => fs.appendFileSync('active.md', parts.shift() ?? '');`);
+    expect((await project.run(['list'], { env })).token).toBe('@@OK:LIST:NEXT:P1-A1@@');
+  });
+
   test('that moves the file away and then writes it is waited for', async () => {
     const project = new Project({ 'active.md': TASKS });
     const writer = await stalled(project);
@@ -165,17 +174,16 @@ describe.runIf(POSIX)('the file', () => {
     ['folder', '.', 0o555],
     ['file', 'active.md', 0o444],
   ])('is unchanged where the %s is read-only', async (_, name, mode) => {
-    // Root may write anywhere, so root runs a copy of the program as nobody.
+    // Root may write anywhere, so root's Node becomes nobody once it has started. Nobody may be unable to read the
+    // checkout, so it runs a copy of the program. Node itself is not copied: Homebrew's and conda's need their libraries.
     const [project, copy] = [new Project({ 'active.md': `${TASKS}\n- [ ] Typed\n` }), scratch()];
     for (const part of ['bin', 'dist', 'package.json'])
       fs.cpSync(join(HOME, part), join(copy, part), { recursive: true });
-    fs.copyFileSync(process.execPath, join(copy, 'node'));
     for (const path of [copy, project.dir, project.path('active.md')]) fs.chmodSync(path, 0o777);
     fs.chmodSync(project.path(name), mode);
     const options = {
-      node: join(copy, 'node'),
       bin: join(copy, 'bin/task.js'),
-      ...(isRoot && { uid: 65534, gid: 65534 }),
+      env: isRoot ? preloading('process.setgroups([]); process.setgid(65534); process.setuid(65534);') : {},
     };
     await project.refuses(['add', 'x'], 'IO:EACCES', options);
     await project.refuses(['check'], 'CHECK', options);
