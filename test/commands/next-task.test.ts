@@ -85,6 +85,11 @@ describe('open steps', () => {
 });
 
 describe('a subheading', () => {
+  test('that is innermost is the last to be clipped', async () => {
+    const project = open(board(`### Outer ${'x'.repeat(400)}\n\n#### Innermost\n`, block('P1-A1', 'One')));
+    expect((await shown(project, 'list'))[1]).toMatch(/^Next: P1-A1: One \(under …x+ > Innermost\)$/);
+  });
+
   test('is shown with its tasks, and add names the one that it used', async () => {
     const project = open(
       '# Plan\n\n## Billing\n- [ ] Add tests\n\nSearch\n------\n### Out of scope\n- [ ] Add tests\n',

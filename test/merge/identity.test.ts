@@ -244,3 +244,11 @@ test('a chore that is typed again after a merge is not taken for its finished se
   await project.change(/$/, '\n- [ ] Rotate keys\n').run(['merge']);
   expect(await brief(project)).toEqual(['P1-A2 Rotate keys COMPLETED', 'P1-A3 Rotate keys TODO']);
 });
+
+test.each([
+  ['Fix the login bug', 'Fix the login page', true],
+  ['Fix the login bug', 'Draft the post', false],
+])('%j and %j, added in the same second, are named as possibly one task: %s', async (ours, theirs, isNamed) => {
+  const project = await conflicted([['add', ours]], [['add', theirs]]);
+  expect((await project.run(['merge'])).text.includes('only rewords')).toBe(isNamed);
+});

@@ -55,6 +55,11 @@ test.each([
     /P1-A2 has been put ahead of P1-A1\. You may finish the task in hand first\.\nNext: P1-A2: Two$/,
   ],
   [
+    'another current project',
+    [/project: app([\s\S]*)/, 'project: web$1\n## P2: web\n\n- P2-A1: Site\n'],
+    /P1-A1 is no longer in the current project.*\nNext: P2-A1/,
+  ],
+  [
     'a task that is typed ahead',
     PUT_AHEAD,
     /"Urgent" has been put ahead of P1-A1.*\nNext: \(no id\): Urgent\nRun `list`/,

@@ -163,3 +163,8 @@ test('front matter that starts with a blank line stays first, but a thematic bre
   expect(project.read().startsWith(front)).toBe(true);
   expect(await open('---\n\nPlan: soon\n\n- [ ] Paint\n\n---\n').token('list')).toBe('@@OK:LIST:NEXT:P1-A1@@');
 });
+
+test.each(['> Ask Sam first.', '| a | b |'])('%j, indented under a title, is no part of the title', async (line) => {
+  const project = open(board(`- P1-A1: Paint\n  ${line}\n`));
+  expect((await project.run(['list'])).lines.slice(1)).toEqual(['Next: P1-A1: Paint', `  ${line}`]);
+});
