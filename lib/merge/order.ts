@@ -1,11 +1,14 @@
 // Puts merged chunks in order. In each project one side leads: theirs if only they reordered it, otherwise ours.
 // The leader's order stays. What only the other side, the follower, has is inserted after the neighbour that it had.
 //
+// With H and N for headings, and the other letters for tasks:
+//
 //   base     leader     follower     result
 //   A B      A x B      A y B        A x y B       y goes after what the leader added at the same spot
 //   A B      B A        A B y        B A y         y was appended, so it goes after all of the leader's tasks
-//   # A      # x A      # text A     # text x A    a heading's text stays above its first task
-//   # A      # A x      # A ## y     # A x ## y    a new heading does not take in the leader's tasks
+//   H A      H x A      H text A     H text x A    a heading's text stays above its first task
+//   A        A x        A N y        A x N y       a new heading does not get the leader's new tasks,
+//   A B C    B A C      A B N C      B A N C       or any task that was above it on the follower's side
 
 import { groupBy } from '../tasks/pairing';
 import { type Chunk, isHeading, opensSection } from './chunks';
@@ -20,11 +23,15 @@ export function orderChunks(three: Three<Chunk[]>, versionsOf: VersionsOf, isKep
   const { theirsLeads, bothReordered } = findReordered(three, versionsOf);
   if (theirsLeads.size === 0) return { order: ledBy('ours'), bothReordered };
 
-  // A project that they lead keeps its positions in our file, which are filled in their order.
+  // Everything is ordered with ours leading. The chunks of each project that they lead are then replaced, one by one,
+  // with the same chunks in their order.
   const projectOf = (chunk: Chunk) => (versionsOf(chunk).ours ?? chunk).under;
-  const keyOf = (chunk: Chunk) => theirsLeads.has(projectOf(chunk)) && (projectOf(chunk) ?? 'no project');
-  const theirQueues = groupBy(ledBy('theirs').reverse(), keyOf);
-  return { order: ledBy('ours').map((chunk) => theirQueues.get(keyOf(chunk))?.pop() ?? chunk), bothReordered };
+  const inTheirOrder = ledBy('theirs');
+  const queues = new Map(
+    [...theirsLeads].map((project) => [project, inTheirOrder.filter((chunk) => projectOf(chunk) === project).values()]),
+  );
+  const order = ledBy('ours').map((chunk) => queues.get(projectOf(chunk))?.next().value ?? chunk);
+  return { order, bothReordered };
 }
 
 /** The projects that only they reordered, and those that both did. Only chunks that stay in a project are compared. */
@@ -83,9 +90,9 @@ interface Run {
   /** By its first chunk. A `section` is a project's heading with no shared task under it. */
   kind: 'text' | 'tasks' | 'heading' | 'section';
   chunks: Chunk[];
-  /** The leader's index of the nearest shared chunk above the run, or -1 at the top. */
+  /** The index of the leader's chunk at which the search for the run's spot starts, or -1 at the top. */
   anchor: number;
-  /** The follower put it after all the shared tasks under its heading. */
+  /** No shared task follows it under its heading, and it either follows one or is itself a heading. */
   isAppended: boolean;
 }
 
@@ -104,7 +111,9 @@ function findRuns(sides: Sides, isKept: Test): Run[] {
   const movedAway = findMovedAway(sides);
   const runs: Run[] = [];
   let openRun: Run | undefined;
-  let anchor = -1;
+  // The leader's indexes of the latest shared chunk, and of the lowest one since the latest shared heading.
+  let latest = -1;
+  let lowest = -1;
   let isBelowSharedTask = false;
 
   for (const chunk of sides.follower) {
@@ -112,13 +121,15 @@ function findRuns(sides: Sides, isKept: Test): Run[] {
     if (counterpart) {
       if (chunk.kind === 'task' || isHeading(chunk)) isBelowSharedTask = chunk.kind === 'task';
       if (movedAway.has(chunk)) continue;
-      anchor = sides.indexOf(counterpart);
+      latest = sides.indexOf(counterpart);
+      lowest = isHeading(chunk) ? latest : Math.max(lowest, latest);
       openRun = undefined;
     } else if (isKept(chunk)) {
-      const isLast = !aboveSharedTask.has(chunk);
-      const kind = kindOfRun(chunk, { isLast });
+      const hasNoSharedTaskBelow = !aboveSharedTask.has(chunk);
+      const kind = kindOfRun(chunk, { hasNoSharedTaskBelow });
       if (!openRun || !continuesRun(openRun, kind)) {
-        openRun = { kind, chunks: [], anchor, isAppended: isLast && (isBelowSharedTask || kind === 'heading') };
+        const isAppended = hasNoSharedTaskBelow && (isBelowSharedTask || kind === 'heading');
+        openRun = { kind, chunks: [], anchor: kind === 'heading' ? lowest : latest, isAppended };
         runs.push(openRun);
       }
       openRun.chunks.push(chunk);
@@ -127,13 +138,13 @@ function findRuns(sides: Sides, isKept: Test): Run[] {
   return runs;
 }
 
-function kindOfRun(first: Chunk, { isLast }: { isLast: boolean }): Run['kind'] {
-  if (opensSection(first) && isLast) return 'section';
+function kindOfRun(first: Chunk, { hasNoSharedTaskBelow }: { hasNoSharedTaskBelow: boolean }): Run['kind'] {
+  if (opensSection(first) && hasNoSharedTaskBelow) return 'section';
   if (isHeading(first)) return 'heading';
   return first.kind === 'text' ? 'text' : 'tasks';
 }
 
-/** All that is under a new heading stays with it. Otherwise text and tasks are placed apart. */
+/** All that is under a new heading stays with it. Otherwise text and tasks are placed separately. */
 function continuesRun(run: Run, kind: Run['kind']): boolean {
   return kind !== 'section' && (run.kind === kind || run.kind === 'heading' || run.kind === 'section');
 }
@@ -178,20 +189,28 @@ function findSpot(sides: Sides, run: Run): number {
   return spot;
 }
 
-/** Whether a run moves on past the leader's next chunk. */
+/** Whether a run moves down past the leader's next chunk. */
 function goesAfter(sides: Sides, run: Run, next: Chunk): boolean {
   const isNew = sides.isNew(next);
-  const isShared = !!sides.counterpartOf(next);
-  // A section goes to the end of the anchor's, and past those that the leader added below that.
-  if (run.kind === 'section') return !opensSection(next) || isNew;
-  if (isHeading(next)) return run.kind === 'heading' && isNew && !opensSection(next);
-  // Text that went below a task would become that task's, and so would text that a task went above.
-  if (run.kind === 'text') return isNew && next.kind !== 'task';
-  if (!isShared && (isNew || next.kind === 'text' || run.kind === 'heading')) return true;
-  return run.isAppended && !cameBefore(sides, run, next);
+  const isLeadersOnly = !sides.counterpartOf(next);
+  const staysLast = run.isAppended && !cameBefore(sides, run, next);
+  switch (run.kind) {
+    case 'text':
+      // Text stays above every task, or it would become that task's text.
+      return isNew && next.kind !== 'task' && !isHeading(next);
+    case 'tasks':
+      // Tasks stay under their heading. They go below the leader's text, or that would become theirs.
+      return !isHeading(next) && (isNew || (isLeadersOnly && next.kind === 'text') || staysLast);
+    case 'heading':
+      // A heading goes below all that only the leader has, including its new subheadings.
+      return isHeading(next) ? isNew && !opensSection(next) : isLeadersOnly || staysLast;
+    case 'section':
+      // A project goes to the end of the anchor's section, and below the projects that the leader added there.
+      return !opensSection(next) || isNew;
+  }
 }
 
-/** The follower has the run above that chunk, which is no task. It may be a link definition at the end of the file. */
+/** Whether `chunk` is shared, is not a task, and is below the run on the follower's side, as a link definition may be. */
 function cameBefore({ indexOf, counterpartOf }: Sides, run: Run, chunk: Chunk): boolean {
   const counterpart = counterpartOf(chunk);
   return chunk.kind !== 'task' && !!counterpart && indexOf(counterpart) > indexOf(run.chunks[0] as Chunk);

@@ -134,3 +134,15 @@ test('a line in a fence is not taken for the break that it looks like', async ()
   const project = await merged([fence, ['add', 'x']], [['add', 'y']], file(A, '---\n', B));
   expect(brief(project)).toBe('``` / --- / ``` / a / --- / b / x / y');
 });
+
+test('a new heading gets no task that was above it, however the other side reorders', async () => {
+  const heading = [change('- P1-A3', '### Later\n\n$&'), ['note', 'P1-A2', 'n']];
+  for (const sides of bothWays(
+    [
+      ['add', '--top', 'b'],
+      ['note', 'P1-A2', 'm'],
+    ],
+    heading,
+  ))
+    expect(brief(await merged(...sides, file(A, B, C)))).toBe('b / a / ### Later / c');
+});
