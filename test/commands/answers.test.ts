@@ -58,3 +58,8 @@ test('an answer typed at the end of the Dates line is shown, but does not count'
   const { text } = await open(board(waiting.replace(/\n$/, ' 12 months\n'))).run(['list']);
   expect(text).toMatch(/12 months\n.*Only what is typed right after `ANSWER:`/);
 });
+
+test("a task with no id does not take the note of a list's item", async () => {
+  const project = open(`${board()}\n- [ ] Fix the parser\n- Ideas\n  - Note: treat null as undefined\n`);
+  expect(await project.tasks()).toMatchObject([{ title: 'Fix the parser', note: '' }]);
+});

@@ -158,7 +158,8 @@ function findFieldBelowText(infos: LineInfo[], first: LineInfo, { end, fields }:
   if (!field || fields[field] || line.indent <= first.indent) return undefined;
   // A field below a list belongs to the list's last item, unless it has this task's id, as `Dates: … as P1-A1` does.
   const isBelowList = infos.slice(end, at).some(({ kind, indent }) => kind === 'bullet' && indent <= first.indent);
-  const namesThisTask = new RegExp(`as ${ID.exec(first.content)?.[0]}\\b`).test(line.content);
+  const id = ID.exec(first.content)?.[0];
+  const namesThisTask = !!id && new RegExp(`as ${id}\\b`, 'i').test(line.content);
   return !isBelowList || namesThisTask ? at : undefined;
 }
 
