@@ -59,6 +59,7 @@ describe('text below a task', () => {
 
   test.each([
     ['a comment on its line', '<!-- old --> But keep 2019.\n'],
+    ['a comment, in HTML', '<!-- old --> <b>But keep 2019.</b>\n'],
     ['an empty nested bullet', '- Limits\n  - \n\nBut keep 2019.\n'],
     ['an indented break', '- Limits\n\n  ---\n\nBut keep 2019.\n'],
     ['what only looks like a link definition', '[2019]: keep\n'],

@@ -67,7 +67,7 @@ function readLines({ lines, infos }: Source, start: number, positions: number[])
   return unindent(shown.map((at) => redacted[at - start] ?? ''));
 }
 
-/** An unindented comment is not shown, but text that follows its end on the same line is. */
+/** An unindented comment is left out, except for a line on which text follows the comment's end. */
 function withoutComments({ lines, infos }: Source, positions: number[]): number[] {
   const opensComment = ({ kind, indent, content }: LineInfo) =>
     kind === 'hiddenStart' && indent < 2 && content.startsWith(COMMENT);
@@ -75,7 +75,7 @@ function withoutComments({ lines, infos }: Source, positions: number[]): number[
   return positions.filter((at) => {
     const line = infoAt(infos, at);
     if (line.kind !== 'hiddenRest') isInComment = opensComment(line);
-    return !isInComment || /-->\s*[^\s<]/.test(textAt(lines, at));
+    return !isInComment || /-->\s*(?!<!--)\S/.test(textAt(lines, at));
   });
 }
 
