@@ -8,7 +8,7 @@ import { ACTIVE, ARCHIVE } from '../system/root';
 import { hash } from '../system/stamps';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
-import { idsIn, splitId } from '../tasks/ids';
+import { type Counter, idsIn, splitId } from '../tasks/ids';
 import { answersOf } from '../tasks/note-entries';
 import { isFinishedByHand, isUpcoming, type Queue, toQueue } from '../tasks/queue';
 import { isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
@@ -22,8 +22,8 @@ import { readTaskFile } from './store';
 export interface Snapshot {
   /** The next task, then the others that may be in hand. */
   tasks: WatchedTask[];
-  /** A task with this number or a higher one has been added since. */
-  firstFreeNumber: number;
+  /** The current project's counter. A task of that project at or above it has been added since. */
+  counter: Required<Counter>;
 }
 
 interface WatchedTask {
@@ -52,24 +52,27 @@ export async function findChanges(root: string, before: Snapshot | undefined, ev
 }
 
 function takeSnapshot({ file, project }: Queue, before: Snapshot | undefined): Snapshot {
+  const projectNumber = project?.number ?? 1;
   const earlier = before?.tasks.map((watched) => findAgain(file, watched)) ?? [];
   const tasks = [...new Set([project?.tasks.find(isUpcoming), ...earlier])].flatMap((task) =>
     task && isUpcoming(task) && task.project === project ? task : [],
   );
   return {
     tasks: tasks.map((task) => ({ id: task.id, title: shortTitle(task), hashes: hashParts(file, task) })),
-    firstFreeNumber: project ? file.ids.nextTask(project.number) : 1,
+    counter: { project: projectNumber, task: file.ids.nextTask(projectNumber) },
   };
 }
 
 /** White space does not count, so that a formatter changes nothing. */
 function hashParts(file: TaskFile, task: Task): WatchedTask['hashes'] {
   const hashOf = (lines: string[]) => hash(lines.join(' ').replace(/\s+/g, ' '));
+  // While a task waits, the rest of an earlier answer counts as its text. The agent's `ask` must not change the hashes.
+  const asIfAnswered = { ...task, waiting: false };
   return {
     title: hashOf([task.title]),
     Status: hashOf([formatStatus(task)]),
-    text: hashOf(textOf(file, task)),
-    answer: hashOf([...answersOf(task.note), ...answerLinesOf(file, task)]),
+    text: hashOf(textOf(file, asIfAnswered)),
+    answer: hashOf([...answersOf(task.note), ...answerLinesOf(file, asIfAnswered)]),
     'heading text': hashOf([...task.heading.path, ...headingTextsOf(file, task).flatMap(({ lines }) => lines)]),
   };
 }
@@ -137,7 +140,8 @@ function formatEdits(file: TaskFile, watched: WatchedTask, task: Task): string[]
 function formatNewNext(file: TaskFile, before: Snapshot, next: Task): string[] {
   const [watched] = before.tasks;
   if (!watched) {
-    const isJustAdded = next.id && splitId(next.id)[1] >= before.firstFreeNumber;
+    const [project, task] = next.id ? splitId(next.id) : [0, 0];
+    const isJustAdded = project === before.counter.project && task >= before.counter.task;
     return isJustAdded ? [] : [`${nameOf(next)} has become ready.`];
   }
   const earlier = findAgain(file, watched);

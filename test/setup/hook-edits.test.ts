@@ -117,6 +117,11 @@ describe('it is silent', () => {
     }
   });
 
+  test('after ask, on a task whose earlier answer goes on below its note', async () => {
+    const { command } = await startAgent(TASKS.replace('the first\n', '$&\nBut keep 2019.\n'));
+    expect(await command('ask', 'P1-A1', 'Which table?')).toBe('');
+  });
+
   test('for a subagent, which leaves the news to its parent', async () => {
     const { project, tool } = await startAgent();
     await tool({ agent_id: 'sub' });
@@ -165,6 +170,12 @@ test('an agent with nothing ready hears of an answer', async () => {
   const { project, tool } = await startAgent(board(block('P1-A1', 'One', { note: 'ASK(decide): Which? | ANSWER:' })));
   project.change('ANSWER:', 'ANSWER: both');
   expect(await tool()).toMatch(/P1-A1 has become ready\.\nNext: P1-A1: One\n.*ANSWER: both$/);
+});
+
+test('an agent with nothing ready hears that another project has been made current', async () => {
+  const { project, tool } = await startAgent(`${board()}\n## P2: web\n\n${block('P2-A7', 'Site')}`);
+  project.change('project: app', 'project: web');
+  expect(await tool()).toMatch(/P2-A7 has become ready/);
 });
 
 test('a change comes with the age where both are due, and without it where the settings are broken', async () => {
