@@ -1,5 +1,5 @@
 // argv → command → print → exit code.
-// Commands return their reply or throw, and only this file prints. That is why no run can end without a token.
+// Commands return their reply or throw, and only this file prints. So no run ends without its token, or its JSON.
 
 import { fstatSync, writeSync } from 'node:fs';
 import { dispatch, replyToError } from './commands/dispatch';

@@ -1,4 +1,5 @@
-// Finds keys in text, so that none is stored in active.md or repeated in our output.
+// Finds secrets (API keys, tokens and private keys) in text, so that none is stored in active.md or repeated in our
+// output.
 // A key is recognised by its provider's prefix, never by how random it looks, so commit hashes and UUIDs are not keys.
 
 /** The header alone is only a mention. In a key the base64 body follows, perhaps after a few lines of options. */

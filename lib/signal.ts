@@ -118,12 +118,12 @@ export function toOneLine(text: string): string {
   return text.replace(/[\t-\r\x85\u2028\u2029]/g, ' ').replace(/[^ -~\xa0-\uffff]/g, '');
 }
 
-/** Text as it may be printed: one line, with keys hidden and `@@` broken up, so `@@OK@@` prints as `@\@OK@\@`. */
+/** Text as it may be printed: one line, with secrets hidden and `@@` broken up, so `@@OK@@` prints as `@\@OK@\@`. */
 export function printable(text: string): string {
   return redact(toOneLine(text)).replace(/@(?=@)/g, '@\\');
 }
 
-/** The lines of a longer text. Keys are hidden before it is split, because a private key spans many lines. */
+/** The lines of a longer text. Secrets are hidden before it is split, because a private key spans many lines. */
 export function redactedLines(text: string): string[] {
   return redact(text).split(/\r\n|[\r\n]/);
 }

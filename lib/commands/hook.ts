@@ -88,7 +88,11 @@ async function afterTool(root: string, stampFile: StampFile<Stamp>, event: HookE
   const { stamp, text: edits } = await checkForEdits(root, before, event);
   // A clock that was set back ends the pause.
   const isPaused = before.agePause && before.agePause.from <= time && time < before.agePause.until;
-  if (isPaused) return stamp !== before && stampFile.save(stamp) ? edits : '';
+  if (isPaused && stamp === before) return '';
+  if (isPaused) {
+    const isSaved = stampFile.save(stamp);
+    return isSaved ? edits : '';
+  }
 
   const pauseFor = (length: number) => stampFile.save({ ...stamp, agePause: { from: time, until: time + length } });
   if (!pauseFor(CHECK_AGE_EVERY)) return '';

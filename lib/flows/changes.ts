@@ -1,7 +1,9 @@
-// Tells a running agent what a person has changed about the task in hand. The after-tool hook asks whenever active.md
-// has been saved. No task is ever marked as in progress, so the task in hand is taken to be the next one, or one that
-// was next earlier and is still ready. The agent's own commands change nothing that is compared here, or else the
-// tool's output has their token.
+// Tells a running agent what a person has changed about its task. The after-tool hook calls this whenever active.md has
+// been saved. No task is ever marked as in progress, so these are watched: the next task, and any that was next earlier
+// and is still ready.
+//
+// The agent's own commands are not reported. Notes and questions are not compared, `complete` leaves a date, and a new
+// next task is skipped if the tool's output has a token which shows that the agent caused it.
 
 import { clip, isExpected } from '../signal';
 import { ACTIVE, ARCHIVE } from '../system/root';
@@ -20,7 +22,7 @@ import { readTaskFile } from './store';
 
 /** What the hook saw when it last read active.md. */
 export interface Snapshot {
-  /** The next task, then the others that may be in hand. */
+  /** The next task, then the others that the agent may be working on. */
   tasks: WatchedTask[];
   /** The current project's counter. A task of that project at or above it has been added since. */
   counter: Required<Counter>;
@@ -114,7 +116,7 @@ function formatGone(workspace: Workspace, watched: WatchedTask): string[] {
   if (!id) return [`${nameOf(watched)} has been removed or reworded.`];
   const archive = readArchive(workspace, () => [id]);
   const archived = archive.tasks.findLast((task) => idsOf(task).includes(id));
-  if (!archived) return [`${id} is no longer in it, so stop work on that task: ${watched.title}`];
+  if (!archived) return [`${id} is no longer in ${ACTIVE}, so stop work on that task: ${watched.title}`];
   return isFinishedByHand(archive, archived)
     ? [`${id} is ${archived.status} and in ${ARCHIVE}, so stop work on it.`]
     : [];
@@ -123,13 +125,16 @@ function formatGone(workspace: Workspace, watched: WatchedTask): string[] {
 function formatEdits(file: TaskFile, watched: WatchedTask, task: Task): string[] {
   const name = nameOf(task);
   if (isFinishedByHand(file, task)) return [`${name} has been marked ${task.status}, so stop work on it.`];
-  if (task.state === 'other') return [`${name} now has the Status "${clip(task.status, 60)}", so set it aside.`];
+  if (task.state === 'other')
+    return [`${name} now has the Status "${clip(task.status, 60)}", so stop work on it for now.`];
 
   const hashes = hashParts(file, task);
   // The Status that `complete` has written is not reported.
   const isNews = (part: string) => hashes[part] !== watched.hashes[part] && (part !== 'Status' || isUnfinished(task));
   const parts = Object.keys(hashes).filter(isNews);
-  const cure = isUnfinished(task) ? 'Read it again before you go on.' : 'If your work does not meet it, reopen it.';
+  const cure = isUnfinished(task)
+    ? 'Read it again before you go on.'
+    : 'If your work does not satisfy the changed task, set its Status to TODO.';
   return [
     ...(watched.id && watched.id !== task.id ? [`${watched.id} is now ${name}.`] : []),
     ...(parts.length > 0 ? [`Changed in ${name}: ${parts.join(', ')}. ${cure}`] : []),
@@ -150,7 +155,7 @@ function formatNewNext(file: TaskFile, before: Snapshot, next: Task): string[] {
     next.project === earlier.project
       ? `${nameOf(next)} has been put ahead of ${nameOf(earlier)}.`
       : `${nameOf(earlier)} is no longer in the current project.`;
-  return [`${news} You may finish the task in hand first.`];
+  return [`${news} If you are working on ${nameOf(earlier)}, you may finish it first.`];
 }
 
 /** The agent has made the task the next one itself: with `add --top`, `switch`, or a note that answers its question. */

@@ -65,7 +65,7 @@ function readerThatAwaitsSaves(workspace: Workspace): (path: string) => Promise<
 }
 
 /** The lines of active.md. A new or blank file starts with the text that tells a person how to edit it. */
-async function decodeOrStart(workspace: Workspace, bytes: Content): Promise<Line[]> {
+async function decodeOrUseTemplate(workspace: Workspace, bytes: Content): Promise<Line[]> {
   if (!bytes) rejectWrongCase(workspace.root, ACTIVE);
   if (bytes && hasTooManyLines(bytes)) throw tooLong('is');
   const lines = bytes ? decode(bytes, ACTIVE) : [];
@@ -110,7 +110,7 @@ export async function parseToEdit(workspace: Workspace, lines: Line[]): Promise<
 
 export async function readTaskFile(workspace: Workspace, { wholeArchive = false } = {}): Promise<TaskFile> {
   const bytes = await readerThatAwaitsSaves(workspace)(join(workspace.root, ACTIVE));
-  return parseActive(workspace, await decodeOrStart(workspace, bytes), { wholeArchive });
+  return parseActive(workspace, await decodeOrUseTemplate(workspace, bytes), { wholeArchive });
 }
 
 /** The bytes to save, in the encoding that the file had. Undefined if the lines are unchanged. */
@@ -139,7 +139,7 @@ export async function editTaskFile<T>(
   clearDeadLock(join(root, ARCHIVE));
   const active = { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) };
   const changeBytes = async ([bytes]: Content[]) => {
-    const onDisk = await parseToEdit(workspace, await decodeOrStart(workspace, bytes));
+    const onDisk = await parseToEdit(workspace, await decodeOrUseTemplate(workspace, bytes));
     const { file, isChanged, result } = applyChange(onDisk, formatTime(now), (draft) =>
       change(draft, currentProject(draft.file, projectOverride)),
     );
@@ -168,7 +168,7 @@ export async function editBothFiles<T>(
   const { root } = workspace;
   const files = [{ path: join(root, ARCHIVE) }, { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) }];
   return rewrite(files, async ([archiveBytes, activeBytes]) => {
-    const active = await decodeOrStart(workspace, activeBytes);
+    const active = await decodeOrUseTemplate(workspace, activeBytes);
     const archive = archiveBytes ? decode(archiveBytes, ARCHIVE) : [];
     const after = await change({ active, archive });
     const contents = [

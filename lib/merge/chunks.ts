@@ -21,7 +21,7 @@ export type Role =
   | { kind: 'title'; key: 'title' }
   | { kind: 'field'; key: Field }
   | { kind: 'task'; key: string; task: Versions<Task>; project: Versions<Project> }
-  /** Where their side put `## P1: app` above a plain checklist that we have too, it opens no new section. */
+  /** `opensSection` is false if their heading only names a checklist that we have too, but without a heading. */
   | { kind: 'projectHeading'; key: string; project: Versions<Project>; opensSection: boolean }
   /** The counter of projects belongs to no project. */
   | { kind: 'counter'; key: string; project: Versions<Project> | undefined }

@@ -2,7 +2,7 @@
 
 import { type Line, withoutLineEnd } from '../tasks/lines';
 import { groupBy } from '../tasks/pairing';
-import type { Chunk } from './chunks';
+import { type Chunk, isHeading } from './chunks';
 import { orderChunks, type VersionsOf } from './order';
 import { groupChunkVersions } from './prose';
 import { chooseVersion, type Three, type Versions } from './versions';
@@ -44,15 +44,19 @@ function mergeGap(ours: Chunk, versions: Versions<Chunk>): Line[] {
 }
 
 /**
- * The headings that only the other side deleted, and that this side still needs: it has typed text under them, or it
- * has the only tasks that are left there. These would otherwise belong to whatever is above. Where the other side
- * deleted all that was under a heading, its text comes back with it.
+ * One side may delete a heading under which the opposite side, given here, has added something. That would then belong
+ * to the heading or task above. So for each deleted heading, this returns:
+ *
+ * - the heading and its text, if nothing shared is left under it, and `side` has text or a task there that is kept;
+ * - only the heading, if something shared is left under it, and `side` has typed text there;
+ * - otherwise nothing.
  */
 function findNeededHeadings(side: Chunk[], versionsOf: VersionsOf, isKept: (chunk: Chunk) => boolean): Chunk[] {
   const isShared = (chunk: Chunk) => !!versionsOf(chunk).ours && !!versionsOf(chunk).theirs;
-  const groups = groupBy(side, ({ heading }) => heading && !isKept(heading) && heading);
-  return [...groups.values()].flatMap((chunks) => {
-    const heading = chunks[0]?.heading as Chunk;
+  const byHeading = groupBy(side, (chunk) => chunk.heading);
+  const deletedHeadings = side.filter((chunk) => isHeading(chunk) && !isKept(chunk));
+  return deletedHeadings.flatMap((heading) => {
+    const chunks = byHeading.get(heading) ?? [];
     const text = chunks.filter(({ kind }) => kind === 'text');
     const tasks = chunks.filter(({ kind }) => kind === 'task');
     const hasNewText = text.some((line) => isKept(line) && !isShared(line));

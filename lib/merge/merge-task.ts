@@ -37,7 +37,7 @@ function readOwnBlock(lines: Line[]): ReadBlock {
   return { ...block, lines, infos };
 }
 
-/** What is compared to tell whether a task was edited. A new id, other wrapping or another place is no edit. */
+/** What is compared to tell whether a task was edited. A new id, other wrapping or another place is not an edit. */
 export function contentOf(lines: Line[]): string {
   const block = readOwnBlock(lines);
   const extra = [
@@ -59,7 +59,7 @@ export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
   // Where each side gave a hand-typed task a date, the earlier one stays, so every branch gets the same result.
   const [added = ''] = [ours, theirs].flatMap((block) => block.added ?? []).sort();
   const changes = base?.added ? ids : { ...ids, added };
-  // Every version first gets the same ids, so that a renumbering is no difference between them.
+  // Every version first gets the same ids, so that a renumbering is not a difference between them.
   const cut = (block: ReadBlock | undefined) =>
     block ? cutBlock(rewriteBlock(block.lines, block, changes, added)) : [];
   const winner: Side = progressOf(theirs) > progressOf(ours) ? 'theirs' : 'ours';

@@ -162,7 +162,7 @@ function findAboveSharedTask({ follower, counterpartOf }: Sides): Set<Chunk> {
 
 /**
  * The follower's shared chunks that the leader has in another project, or under another of the shared headings. They
- * are no anchors, since the follower's new neighbours would move along with them.
+ * are not anchors, since the follower's new neighbours would move along with them.
  */
 function findMovedAway({ leader, follower, counterpartOf }: Sides): Set<Chunk> {
   const sharedHeadingOf = new Map<Chunk, Chunk | undefined>();
@@ -210,7 +210,9 @@ function goesAfter(sides: Sides, run: Run, next: Chunk): boolean {
   }
 }
 
-/** Whether `chunk` is shared, is not a task, and is below the run on the follower's side, as a link definition may be. */
+/**
+ * Whether `chunk` is shared, is not a task, and is below the run on the follower's side, as a link definition may be.
+ */
 function cameBefore({ indexOf, counterpartOf }: Sides, run: Run, chunk: Chunk): boolean {
   const counterpart = counterpartOf(chunk);
   return chunk.kind !== 'task' && !!counterpart && indexOf(counterpart) > indexOf(run.chunks[0] as Chunk);

@@ -7,7 +7,7 @@
 //   a       (gone)  b         b          an edit beats a deletion
 //   a       b       c         ?          the caller decides, or throws a Clash
 //
-// stages.ts runs the stages:
+// commands/merge.ts runs these stages, of which the first and the last are in stages.ts:
 //
 //   mergeConflict        only for a file that git left conflicted; merge-file.ts does it, by calling:
 //     match.ts           finds each task and project in all three versions, with tasks/identity.ts
@@ -15,7 +15,7 @@
 //     file-chunks.ts     cuts the file into chunks (chunks.ts)
 //     merge-chunks.ts    finds each chunk in all three versions (prose.ts), and puts the results in order (order.ts)
 //     disputes.ts        finds the ids that both sides gave out
-//   clean-merge.ts       does the same where git merged active.md by itself, but gave text to the wrong task
+//   clean-merge.ts       redoes the merge where git reported no conflict, but put text under the wrong task
 //   repairFiles          always
 //     lost-edits.ts      gives an archived task the edit that git's rerere has dropped
 //     copies.ts          makes one block of a task that appears twice

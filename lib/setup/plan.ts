@@ -46,7 +46,7 @@ export function planSetup(root: string, hosts: string[], commands: string[]): Ma
         if (isNamed) addMissingHooks(file, name, root, program);
         return file.isChanged ? Buffer.from(file.text) : undefined;
       } catch (error) {
-        // A host that was not named only has its lines upgraded, so invalid settings there are no error.
+        // A host that was not named only has its lines upgraded, so invalid settings there are not an error.
         if (isNamed || !(error instanceof Failure)) throw error;
         return undefined;
       }

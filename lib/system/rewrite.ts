@@ -118,7 +118,7 @@ function stage(lock: Lock, bytes: Buffer): string {
   return temporary;
 }
 
-/** Windows and some file systems cannot flush a folder. The file is in place by now, so that is no failure. */
+/** Windows and some file systems cannot flush a folder. The file is in place by now, so that is not a failure. */
 function flushFolder(folder: string): void {
   const fd = ignoreSystemError(() => openSync(folder, 'r'));
   if (fd === undefined) return;

@@ -18,7 +18,7 @@ export function splitId(id: string): [project: number, task: number] {
   return [Number.parseInt(id.slice(1), 10), Number(id.slice(id.indexOf('-') + 2))];
 }
 
-/** An id in its standard form, or undefined if the text is no id. */
+/** An id in its standard form, or undefined if the text is not an id. */
 export function normalizeId(text: string): string | undefined {
   if (/^P[1-9]\d{0,14}-A[1-9]\d{0,14}$/.test(text)) return text;
   const bare = text.replace(/\s/g, '');

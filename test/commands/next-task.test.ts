@@ -24,7 +24,7 @@ describe.each(MOVING_ON)('%s', (_, args, settings) => {
     const shown = [
       'Next: P1-A2: Drop the table',
       `  Note: ${note}`,
-      "  The task's text, which is no answer:",
+      '  Its text (not part of the answer):',
       '    - [ ] ask ops',
     ];
     expect((await project.run(args)).lines.slice(-4)).toEqual(shown);

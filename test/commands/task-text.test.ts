@@ -15,7 +15,7 @@ describe('text below a task', () => {
     const project = open(TASKS);
     expect(await shown(project, 'complete', 'P1-A1')).toEqual(['Next: P1-A2: Two', `  ${CNAME}`]);
     expect(await shown(project, 'complete', 'P1-A2', 'deployed')).toEqual([
-      'P1-A2 has this text. If your work does not meet it, set its Status back to TODO:',
+      'P1-A2 has this text. If your work does not satisfy it, set its Status back to TODO:',
       `  ${CNAME}`,
       'Next: P1-A3: Three',
     ]);
@@ -142,7 +142,7 @@ describe('text is shown as it was meant:', () => {
     }
     await project.run(['note', 'P1-A1', 'ANSWER: No.']);
     expect((await project.run(['list'])).text).toContain(
-      `ANSWER: No.\n  The task's text, which is no answer:\n    ${YES}`,
+      `ANSWER: No.\n  Its text (not part of the answer):\n    ${YES}`,
     );
   });
 

@@ -42,17 +42,21 @@ test.each([
     /marked CANCELLED, so stop[\s\S]*too dear[\s\S]*Next: P1-A2: Two$/,
   ],
   ['a completion by hand', ['TODO', 'done'], /P1-A1 has been marked COMPLETED, so stop[\s\S]*Next: P1-A2: Two$/],
-  ['a hold', ['TODO', 'on hold'], /P1-A1 now has the Status "on hold", so set it aside[\s\S]*Next: P1-A2: Two$/],
+  [
+    'a hold',
+    ['TODO', 'on hold'],
+    /P1-A1 now has the Status "on hold", so stop work on it for now[\s\S]*Next: P1-A2: Two$/,
+  ],
   [
     'its deletion',
     [/- P1-A1[\s\S]*?\n\n/, ''],
-    /P1-A1 is no longer in it, so stop work on that task: Export\nNext: P1-A2: Two$/,
+    /P1-A1 is no longer in active.md, so stop work on that task: Export\nNext: P1-A2: Two$/,
   ],
   ['a new id', [/P1-A1([\s\S]*)P1-A1/, 'P1-A7$1P1-A7, was P1-A1'], /P1-A1 is now P1-A7\.\nNext: P1-A7: Export/],
   [
     'a task that is moved ahead',
     [/(- P1-A1[\s\S]*?\n\n)(- P1-A2[\s\S]*?\n\n)/, '$2$1'],
-    /P1-A2 has been put ahead of P1-A1\. You may finish the task in hand first\.\nNext: P1-A2: Two$/,
+    /P1-A2 has been put ahead of P1-A1\. If you are working on P1-A1, you may finish it first\.\nNext: P1-A2: Two$/,
   ],
   [
     'another current project',
@@ -162,7 +166,7 @@ test('an edit just before complete is reported, with the advice to reopen', asyn
   const { project, command } = await startAgent();
   project.change('Export', 'Export as CSV');
   expect(await command('complete', 'P1-A1')).toMatch(
-    /Changed in P1-A1: title\. If your work does not meet it, reopen it/,
+    /Changed in P1-A1: title\. If your work does not satisfy.*set its Status to TODO/,
   );
 });
 

@@ -303,5 +303,5 @@ test('thirty plain bullets are one warning, with their lines and the first one',
 test('a change that would make another task read differently is refused', async () => {
   // Below a task that is a heading, a bullet with no colon after its id would become part of that task.
   const project = open(`${HEAD}- P1-A1 One\n  - Status: TODO\n\n### P1-A2: Two\n\n- Status: TODO\n`);
-  expect((await project.refuses(['add', '--top', 'Two'], 'FILE:11')).text).toContain('read differently');
+  expect((await project.refuses(['add', '--top', 'Two'], 'FILE:11')).text).toContain('parsed differently');
 });

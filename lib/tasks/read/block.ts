@@ -128,7 +128,11 @@ function readBody(infos: LineInfo[], start: number): Body {
 }
 
 /**
- * The block's next line, if any: one indented under it, a field that lost its indent, or a field below unindented text.
+ * The block's next line that is not blank. The block ends where there is none of these:
+ *
+ * 1. a line that is indented under it (`belongsToBlock`);
+ * 2. a field with no indent, directly below it;
+ * 3. a field further down, below unindented text (`findFieldBelowText`).
  */
 function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | undefined {
   const at = nextNonBlank(infos, body.end);
@@ -142,13 +146,14 @@ function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | 
 /**
  * Text with no indent is inside the block if a field that the task still lacks follows it:
  *
- *   - P1-A1: Paint the          - Note: ASK(decide): Purge? | ANSWER: Yes.
- *   north wall
- *     - Status: TODO          But keep 2019.
- *                               - Dates: added … as P1-A1
+ *   - P1-A1: Purge
+ *     - Note: ASK(decide): Purge? | ANSWER: Yes.
+ *
+ *   But keep 2019.
+ *     - Dates: added … as P1-A1
  */
 function findFieldBelowText(infos: LineInfo[], first: LineInfo, { end, fields }: Body): number | undefined {
-  // Below what may be only a plain bullet, nothing but a wrap is skipped.
+  // If this may be only a plain bullet, just its continuation lines are skipped.
   const isTask = !!fields.status || looksLikeTask(first);
   let at = isTask ? end : pastRunningText(infos, end);
   while (isTask && at < infos.length && isPlainLine(infoAt(infos, at))) at++;

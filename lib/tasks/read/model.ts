@@ -99,6 +99,11 @@ export interface Task extends Block {
 
 /** How a task in active.md duplicates another block, or only its id. `merge` repairs all three. */
 export interface Collision {
+  /**
+   * - `finishedCopy`: it is open, but `other` is the same task, and is finished.
+   * - `copy`: `other` is the same task.
+   * - `sameId`: `other` is a different task that has or had the same id.
+   */
   kind: 'finishedCopy' | 'copy' | 'sameId';
   other: Task;
   inArchive: boolean;

@@ -39,10 +39,13 @@ export function readOutline(
   return { headings, placements };
 }
 
-/** `**Ask first**` below a task is an instruction. So a bold line is a label only if the first task has one too. */
+/**
+ * `**Ask first**` below a task is an instruction. So a bold line is a label only if the first task under the same
+ * heading has one too.
+ */
 function findHeadings(file: ParsedLines, blocks: Block[]): Heading[] {
   const headings: Heading[] = [{ kind: 'top', level: 0, name: '', at: -1, body: frontMatterLength(file.lines) }];
-  /** What has come since the latest heading that is no label. */
+  /** What has come since the latest heading that is not a label. */
   let group = { hasTask: false, startsWithBoldLabel: false };
   for (let i = 0; i <= blocks.length; i++) {
     for (const heading of findHeadingsBetween(file, blocks[i - 1], blocks[i])) {
@@ -93,7 +96,7 @@ function endOfText(file: ParsedLines, start: number, limit: number): number {
   return end;
 }
 
-/** A checkbox outside every section is no task, but is meant as one. So it must not go along with the task above. */
+/** A checkbox outside every section is not a task, but is meant as one. So it must not go along with the task above. */
 function findMisplacedTask({ infos }: ParsedLines, start: number, end: number): number | undefined {
   for (let at = start; at < end; at++) if (readBlock(infos, at)) return at;
   return undefined;

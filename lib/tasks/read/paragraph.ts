@@ -81,7 +81,7 @@ function findEndOfWrap(infos: LineInfo[], at: number, fieldStarts: number[], blo
   const limit = Math.min(pastRunningText(infos, at + 1), blockEnd, ...fieldStarts.filter((start) => start > at));
   // All text between it and the next field is a wrap.
   if (fieldStarts.includes(limit)) return limit;
-  // Elsewhere a wrap has a deeper indent, and is no quote or table row.
+  // Elsewhere a wrap has a deeper indent, and is not a quote or table row.
   const isWrap = ({ kind, indent, content }: LineInfo) =>
     kind === 'text' && indent > infoAt(infos, at).indent && !/^>|^\|.*\|\s*$/.test(content);
   let end = at + 1;

@@ -7,7 +7,8 @@
 //     For all tasks under "Billing":
 //       Never touch production.
 //
-// Typed text is clipped at its end, since it starts with what matters. A note is clipped at its start, which is oldest.
+// Typed text and answers are clipped at their end, since they start with what matters. The rest of a note is clipped at
+// its start, which is oldest.
 
 import { clip, printable } from '../../signal';
 import { entriesOf, isAnswer, isQuestion } from '../note-entries';
@@ -43,7 +44,7 @@ export function formatDetails(file: TaskFile, task: Task, budget: Budget): strin
   return indent([
     ...note.lines,
     ...restOfAnswer.lines,
-    ...(isSetApart ? ["The task's text, which is no answer:", ...indent(text.lines)] : text.lines),
+    ...(isSetApart ? ['Its text (not part of the answer):', ...indent(text.lines)] : text.lines),
     ...headings.lines,
     ...(isWhole ? [] : [formatClipNotice(task)]),
   ]);

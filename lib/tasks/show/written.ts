@@ -4,6 +4,7 @@
 //   Never touch production.                      headingTextsOf
 //   - P1-A2: Deploy
 //     - Note: ASK(decide): Now? | ANSWER: Yes.
+//
 //   But not on Friday.                           answerLinesOf
 //     - Dates: added … as P1-A2 by noon          textOf: "by noon",
 //     - [ ] a step                                       this line,
@@ -53,7 +54,8 @@ export function headingTextsOf(file: TaskFile, task: Task): HeadingText[] {
 }
 
 /**
- * The lines at `positions`, with their relative indents, and without keys, comments and blank lines between paragraphs.
+ * The lines at `positions`, with their relative indents, and without secrets, comments and blank lines between
+ * paragraphs.
  */
 function readLines({ lines, infos }: Source, start: number, positions: number[]): string[] {
   const end = (positions.at(-1) ?? start - 1) + 1;
@@ -80,7 +82,8 @@ function withoutComments({ lines, infos }: Source, positions: number[]): number[
 }
 
 /**
- * Takes off each line the smallest indent so far. A block's lines and the text below it then both start at the left.
+ * From each line, removes the smallest indent seen up to that line. A block's lines and the text below it then both
+ * start at the left.
  */
 function unindent(lines: string[]): string[] {
   let smallest = Infinity;

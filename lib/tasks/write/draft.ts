@@ -102,7 +102,12 @@ export class Draft {
     if (!misread) return { ...after, lines: withCounters(after, this.ids) };
     const near = onDisk.tasks[file.tasks.findLastIndex((task) => task.start <= misread.start)];
     const cure = 'Give the tasks around it one form and one indent, as in `- P1-A1: title`';
-    throw fileError(near?.start ?? 0, 'active.md', 'the change would make a task near here read differently', cure);
+    throw fileError(
+      near?.start ?? 0,
+      'active.md',
+      'the change would make a task near here be parsed differently',
+      cure,
+    );
   }
 
   private insert(at: number, insert: Line[]): void {
@@ -143,7 +148,7 @@ export class Draft {
 
 /**
  * Every write takes three steps: add the `next` comments that are missing, give hand-typed tasks their ids, and apply
- * `change`. Missing comments alone are no reason to write, so where the last two do nothing, the file is unchanged.
+ * `change`. Missing comments alone are not a reason to write, so where the last two do nothing, the file is unchanged.
  */
 export function applyChange<T>(
   onDisk: TaskFile,

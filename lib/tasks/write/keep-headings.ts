@@ -23,19 +23,19 @@ export function withSplices(file: TaskFile, splices: Splice[]): TaskFile {
   );
 }
 
-/** `meant` has the first line of each heading. Each repair can change how another line reads, so this repeats. */
-export function keepHeadings(file: TaskFile, meant: Set<Line>): TaskFile {
-  const repairs = [...restoreLostHeadings(file, meant), ...undoNewLabels(file, meant)];
+/** `expected` has the first line of each heading. Each repair can change how another line reads, so this repeats. */
+export function keepHeadings(file: TaskFile, expected: Set<Line>): TaskFile {
+  const repairs = [...restoreLostHeadings(file, expected), ...undoNewLabels(file, expected)];
   if (repairs.length === 0) return file;
   return keepHeadings(
     parseTaskFile(applySplices(file.lines, repairs), 'active.md', () => file.archive),
-    meant,
+    expected,
   );
 }
 
-function restoreLostHeadings({ lines, infos, headings }: TaskFile, meant: Set<Line>): Splice[] {
+function restoreLostHeadings({ lines, infos, headings }: TaskFile, expected: Set<Line>): Splice[] {
   const stillRead = new Set(headings.map(({ at }) => lines[at]));
-  const lost = [...meant].filter((line) => !stillRead.has(line)).map((line) => lines.indexOf(line));
+  const lost = [...expected].filter((line) => !stillRead.has(line)).map((line) => lines.indexOf(line));
   return lost
     .filter((at) => at >= 0)
     .map((at) => {
@@ -47,11 +47,12 @@ function restoreLostHeadings({ lines, infos, headings }: TaskFile, meant: Set<Li
     });
 }
 
-/** A heading's own last line may become a label, since it is still about the tasks below it. A task's may not. */
-function undoNewLabels({ lines, headings, tasks }: TaskFile, meant: Set<Line>): Splice[] {
+/** If a new label was the last line of a task's text, it is marked as text. If it was a heading's text, it is left. */
+function undoNewLabels({ lines, headings, tasks }: TaskFile, expected: Set<Line>): Splice[] {
   return headings.flatMap((heading, i) => {
-    if (!isLabel(heading) || meant.has(lines[heading.at] as Line)) return [];
-    const isBelowTask = tasks.some((task) => task.heading === headings[i - 1]);
+    if (!isLabel(heading) || expected.has(lines[heading.at] as Line)) return [];
+    const headingAbove = headings[i - 1];
+    const isBelowTask = tasks.some((task) => task.heading === headingAbove);
     return isBelowTask ? insertion(heading.body, TEXT_COMMENT) : [];
   });
 }
