@@ -19,53 +19,66 @@ import { isFileLine, readProjectLabel } from './syntax';
 
 type ParsedLines = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
 
-/** What the outline adds to a block: its text and its heading. */
-export type Placement = Pick<Task, 'end' | 'fileLines' | 'heading'>;
+/** The lines between two blocks, or between a block and an end of the file. Only gaps that are not all blank count. */
+export interface BlockGap {
+  above: Block | undefined;
+  start: number;
+  end: number;
+}
 
-/** The file's headings, and one placement for each block. */
-export function readOutline(
-  file: ParsedLines,
-  blocks: Block[],
-): { headings: NestedHeading[]; placements: Placement[] } {
-  const headings = nestHeadings(file, findHeadings(file, blocks), blocks);
-  let nearest = 0;
-  const placements = blocks.map((block, i): Placement => {
-    while ((headings[nearest + 1]?.at ?? Infinity) < block.start) nearest++;
-    const limit = Math.min(blocks[i + 1]?.start ?? Infinity, headings[nearest + 1]?.at ?? file.infos.length);
-    const end = endOfText(file, block.blockEnd, findMisplacedTask(file, block.blockEnd, limit) ?? limit);
-    const fileLines = end > block.blockEnd ? findFileLines(file, block.blockEnd, end) : [];
-    return { end, fileLines, heading: headings[nearest] as NestedHeading };
-  });
-  return { headings, placements };
+export interface Outline {
+  headings: NestedHeading[];
+  /** For each block that has a gap below it. */
+  texts: Map<Block, Pick<Task, 'end' | 'fileLines'>>;
+}
+
+export function readOutline(file: ParsedLines, gaps: BlockGap[]): Outline {
+  const found = findHeadings(file, gaps);
+  const texts: Outline['texts'] = new Map();
+  for (const { gap, headings } of found) {
+    if (!gap.above) continue;
+    const limit = headings[0]?.at ?? gap.end;
+    const end = endOfText(file, gap.start, findMisplacedTask(file, gap.start, limit) ?? limit);
+    texts.set(gap.above, { end, fileLines: findFileLines(file, gap.start, end) });
+  }
+  return { headings: nestHeadings(file, found), texts };
+}
+
+interface HeadingsInGap {
+  gap: BlockGap;
+  headings: Heading[];
 }
 
 /**
  * `**Ask first**` below a task is an instruction. So a bold line is a label only if the first task under the same
  * heading has one too.
  */
-function findHeadings(file: ParsedLines, blocks: Block[]): Heading[] {
-  const headings: Heading[] = [{ kind: 'top', level: 0, name: '', at: -1, body: frontMatterLength(file.lines) }];
+function findHeadings(file: ParsedLines, gaps: BlockGap[]): HeadingsInGap[] {
   /** What has come since the latest heading that is not a label. */
   let group = { hasTask: false, startsWithBoldLabel: false };
-  for (let i = 0; i <= blocks.length; i++) {
-    for (const heading of findHeadingsBetween(file, blocks[i - 1], blocks[i])) {
+  return gaps.map((gap) => {
+    if (gap.above) group.hasTask = true;
+    const headings: Heading[] = [];
+    for (const heading of findCandidates(file, gap)) {
       const isBold = heading.kind === 'boldLabel';
       if (!isLabel(heading)) group = { hasTask: false, startsWithBoldLabel: false };
       if (isBold && !group.hasTask) group.startsWithBoldLabel = true;
       if (!isBold || group.startsWithBoldLabel || hasLabelComment(file.infos, heading.at)) headings.push(heading);
     }
-    group.hasTask = true;
-  }
-  return headings;
+    return { gap, headings };
+  });
 }
 
-function findHeadingsBetween(file: ParsedLines, above: Block | undefined, below: Block | undefined): Heading[] {
-  const start = above?.blockEnd ?? 0;
-  const end = endOfText(file, start, below?.start ?? file.infos.length);
-  const headings: Heading[] = [];
-  for (let at = start; at < end; at++) {
-    const isRightAboveTask = below && at === end - 1;
-    const heading = readHeading(file.infos, at) ?? (isRightAboveTask ? readLabel(file.infos, at) : undefined);
+/** The headings in a gap, with any bold line that is right above a task. */
+function findCandidates(file: ParsedLines, gap: BlockGap): Heading[] {
+  const { lines, infos } = file;
+  const headings: Heading[] = gap.above
+    ? []
+    : [{ kind: 'top', level: 0, name: '', at: -1, body: frontMatterLength(lines) }];
+  const end = endOfText(file, gap.start, gap.end);
+  for (let at = gap.start; at < end; at++) {
+    const isRightAboveTask = at === end - 1 && gap.end < lines.length;
+    const heading = readHeading(infos, at) ?? (isRightAboveTask ? readLabel(infos, at) : undefined);
     if (!heading) continue;
     headings.push(heading);
     at = heading.body - 1;
@@ -73,20 +86,19 @@ function findHeadingsBetween(file: ParsedLines, above: Block | undefined, below:
   return headings;
 }
 
-function nestHeadings(file: ParsedLines, headings: Heading[], blocks: Block[]): NestedHeading[] {
-  let open: NestedHeading[] = [];
-  let nextBlock = 0;
-  return headings.map((heading, i) => {
-    while ((blocks[nextBlock]?.start ?? Infinity) < heading.at) nextBlock++;
-    const limit = Math.min(blocks[nextBlock]?.start ?? Infinity, headings[i + 1]?.at ?? file.infos.length);
-    const parents = open.filter(({ level }) => level < heading.level);
-    const isTitle = i === 1 && heading.level === 1 && nextBlock === 0;
-    const isProject = heading.kind === 'markdown' && readProjectLabel(heading.name);
-    const path = isTitle || isProject ? [] : [...(parents.at(-1)?.path ?? []), heading.name].filter(Boolean);
-    const nested = { ...heading, end: endOfText(file, heading.body, limit), parents, path };
-    open = [...parents, nested];
-    return nested;
-  });
+function nestHeadings(file: ParsedLines, found: HeadingsInGap[]): NestedHeading[] {
+  const nested: NestedHeading[] = [];
+  for (const { gap, headings } of found) {
+    for (const [i, heading] of headings.entries()) {
+      const previous = nested.at(-1);
+      const parents = previous ? [...previous.parents, previous].filter(({ level }) => level < heading.level) : [];
+      const isTitle = !gap.above && previous?.kind === 'top' && heading.level === 1;
+      const isProject = heading.kind === 'markdown' && readProjectLabel(heading.name);
+      const path = isTitle || isProject ? [] : [...(parents.at(-1)?.path ?? []), heading.name].filter(Boolean);
+      nested.push({ ...heading, end: endOfText(file, heading.body, headings[i + 1]?.at ?? gap.end), parents, path });
+    }
+  }
+  return nested;
 }
 
 /** The position after the last line from `start` up to `limit` that is neither blank nor the file's. */

@@ -5,7 +5,7 @@
 import { Failure } from '../../signal';
 import { findCollisions } from '../identity';
 import { IdAllocator, readCounter } from '../ids';
-import { type Line, textAt } from '../lines';
+import { type Line, positionsBetween, textAt } from '../lines';
 import { readBlock } from './block';
 import { readCanonicalBlock } from './fast-path';
 import { describeLines } from './hidden';
@@ -14,13 +14,14 @@ import {
   type Archive,
   type Block,
   type LineInfo,
+  type NestedHeading,
   NO_ARCHIVE,
   type Project,
   type Section,
   type Task,
   type TaskFile,
 } from './model';
-import { type Placement, readOutline } from './outline';
+import { type BlockGap, readOutline } from './outline';
 import { isWithin } from './paragraph';
 import {
   findProjects,
@@ -35,31 +36,34 @@ import {
 export function parseTaskFile(lines: Line[], name = 'active.md', archiveFor?: (tasks: Task[]) => Archive): TaskFile {
   const { infos, canonicalBlocks } = describeWithFastPath(lines, name);
   const { sections: unnumbered, counters } = readSections(infos);
-  const { blocks, otherLines } = findBlocks(infos, unnumbered, canonicalBlocks, name);
+  const { blocks, gaps } = findBlocks(infos, unnumbered, canonicalBlocks, name);
+  const linesInGaps = gaps.flatMap(({ start, end }) => positionsBetween(start, end));
 
   const sections = numberTopSection(unnumbered, counters, blocks);
   const sectionAt = sectionsByLine(sections, lines.length);
   const { projects, projectOfBlock } = findProjects(sections, blocks, sectionAt);
-  const current = readCurrentProject(infos, otherLines, projects);
-  const { headings, placements } = readOutline({ lines, infos, current }, blocks);
+  const current = readCurrentProject(infos, linesInGaps, projects);
+  const { headings, texts } = readOutline({ lines, infos, current }, gaps);
 
+  let nearest = 0;
   const tasks = blocks.map((block, i): Task => {
-    const { end, fileLines, heading } = placements[i] as Placement;
-    return {
-      ...block,
-      end,
-      fileLines,
-      heading,
+    while ((headings[nearest + 1]?.at ?? Infinity) < block.start) nearest++;
+    const text = texts.get(block);
+    const task = toTask(block, {
+      end: text?.end ?? block.blockEnd,
+      fileLines: text?.fileLines ?? [],
+      heading: headings[nearest] as NestedHeading,
       section: sectionAt[block.start],
       project: projectOfBlock[i] as Project,
-    };
+    });
+    task.project.tasks.push(task);
+    return task;
   });
-  for (const task of tasks) task.project.tasks.push(task);
 
   const archive = archiveFor?.(tasks) ?? NO_ARCHIVE;
   for (const [task, collision] of findCollisions(archive.tasks, tasks)) task.collision = collision;
   const file = { lines, infos, projects, sections, headings, tasks, current, counters, archive };
-  return { ...file, ids: findTakenIds(file, otherLines) };
+  return { ...file, ids: findTakenIds(file, linesInGaps) };
 }
 
 /** Undefined where the file cannot be read. */
@@ -77,6 +81,33 @@ export function parseOrEmpty(lines: Line[]): TaskFile {
   return tryParse(lines) ?? parseTaskFile([]);
 }
 
+/** Every property is written out: with a spread, `add` at 1,000 tasks takes a third longer. */
+function toTask(block: Block, place: Omit<Task, keyof Block>): Task {
+  return {
+    id: block.id,
+    formerIds: block.formerIds,
+    title: block.title,
+    state: block.state,
+    status: block.status,
+    remark: block.remark,
+    note: block.note,
+    waiting: block.waiting,
+    added: block.added,
+    completed: block.completed,
+    box: block.box,
+    start: block.start,
+    blockEnd: block.blockEnd,
+    titleEnd: block.titleEnd,
+    fields: block.fields,
+    secondStatus: block.secondStatus,
+    end: place.end,
+    fileLines: place.fileLines,
+    heading: place.heading,
+    section: place.section,
+    project: place.project,
+  };
+}
+
 /** Describes the lines. The fast path reads the blocks that are just as the program wrote them, by their first line. */
 function describeWithFastPath(lines: Line[], name: string) {
   const canonicalBlocks = new Map<number, Block>();
@@ -88,25 +119,35 @@ function describeWithFastPath(lines: Line[], name: string) {
   return { infos, canonicalBlocks };
 }
 
-/** The blocks, and the positions of all other lines that are not blank. */
+/** The blocks, and the gaps between them. There is always a gap at the top of the file, though it may be empty. */
 function findBlocks(infos: LineInfo[], sections: Section[], canonicalBlocks: Map<number, Block>, name: string) {
-  const sectionAt = sectionsByLine(sections, infos.length);
+  const isInSection = (at: number) => sections.some(({ start, end }) => start <= at && at < end);
+  const readBlockAt = (at: number) => {
+    const block = readBlock(infos, at);
+    // Outside every section, a task needs both an id and a Status line.
+    if (!block || !(isInSection(at) || (block.id && block.fields.status))) return undefined;
+    rejectSecondStatus(block, name);
+    return cutAtNextSection(block, sections);
+  };
+
   const blocks: Block[] = [];
-  const otherLines: number[] = [];
+  let openGap: BlockGap | undefined = { above: undefined, start: 0, end: infos.length };
+  const gaps = [openGap];
   for (let at = 0; at < infos.length; at++) {
     if (infoAt(infos, at).kind === 'blank') continue;
-    const block = canonicalBlocks.get(at) ?? readBlock(infos, at);
-    // Outside every section, a task needs both an id and a Status line.
-    if (!block || !(sectionAt[at] || (block.id && block.fields.status))) {
-      otherLines.push(at);
-      continue;
+    const block = canonicalBlocks.get(at) ?? readBlockAt(at);
+    if (block) {
+      if (openGap) openGap.end = at;
+      openGap = undefined;
+      blocks.push(block);
+      at = block.blockEnd - 1;
+    } else if (!openGap) {
+      const above = blocks.at(-1) as Block;
+      openGap = { above, start: above.blockEnd, end: infos.length };
+      gaps.push(openGap);
     }
-    rejectSecondStatus(block, name);
-    const cut = canonicalBlocks.has(at) ? block : cutAtNextSection(block, sections);
-    blocks.push(cut);
-    at = cut.blockEnd - 1;
   }
-  return { blocks, otherLines };
+  return { blocks, gaps };
 }
 
 function rejectSecondStatus({ start, secondStatus }: Block, name: string): void {
@@ -122,21 +163,22 @@ function cutAtNextSection(block: Block, sections: Section[]): Block {
 }
 
 /** An id counts as taken if a counter is above it, or if the file mentions it, even in a fence. */
-function findTakenIds(file: Omit<TaskFile, 'ids'>, otherLines: number[]): IdAllocator {
+function findTakenIds(file: Omit<TaskFile, 'ids'>, linesInGaps: number[]): IdAllocator {
   const { lines, infos, sections, counters, tasks } = file;
   const ids = new IdAllocator();
   for (const counter of counters) ids.reserveBelow(counter);
   for (const section of sections) ids.reserve(section.number);
 
   // Titles, notes and project names are users' text: `add 'see P1-A90'` must not move the counter.
-  for (const { id, start, titleEnd, blockEnd, fields } of tasks) {
+  tasks.forEach(({ id, start, titleEnd, blockEnd, fields }) => {
     if (id) ids.reserveId(id);
-    if (infoAt(infos, start).kind === 'canonicalTask') continue;
+    if (infoAt(infos, start).kind === 'canonicalTask') return;
     for (let at = titleEnd; at < blockEnd; at++) if (!isWithin(fields.note, at)) ids.reserveIdsIn(textAt(lines, at));
-  }
+  });
   const projectHeadings = new Set(sections.flatMap(({ start, body }) => (body > 0 ? start : [])));
-  for (const at of otherLines) {
+  for (const at of linesInGaps) {
     const { kind, content } = infoAt(infos, at);
+    if (kind === 'blank') continue;
     const isCounter = kind === 'hiddenStart' && readCounter(content);
     if (!isCounter && !projectHeadings.has(at) && !startsCurrentProject(infos, at)) ids.reserveIdsIn(textAt(lines, at));
   }

@@ -47,7 +47,8 @@ function isAnswerLine({ fields, note, waiting }: Task, at: number): boolean {
 
 /** The text of each heading that the task is under, outermost first. */
 export function headingTextsOf(file: TaskFile, task: Task): HeadingText[] {
-  return [...task.heading.parents, task.heading].flatMap((heading) => {
+  const headings = [...task.heading.parents, task.heading].filter(({ body, end }) => end > body);
+  return headings.flatMap((heading) => {
     const lines = withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
     return lines.length > 0 ? { heading, lines } : [];
   });

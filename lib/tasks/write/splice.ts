@@ -19,7 +19,7 @@ export function applySplices(lines: Line[], splices: Splice[]): Line[] {
     if (part.length === 0) return;
     if (needsBlank && !isBlank(part[0]) && !isBlank(result.at(-1))) result.push({ text: '' });
     needsBlank = false;
-    for (const line of part) result.push(line);
+    for (let i = 0; i < part.length; i++) result.push(part[i] as Line);
   };
   for (const { at, remove, insert, apart } of splices.toSorted((a, b) => a.at - b.at || a.remove - b.remove)) {
     append(lines.slice(copied, at));
