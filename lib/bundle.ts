@@ -17,9 +17,9 @@ const DIST = join(MODULES, '..');
 /** Each file takes these modules and their static imports. What is left goes in rest.js. */
 const FILES = {
   main: ['main', 'commands/hook'],
-  edit: ['commands/add', 'tasks/write/draft', 'system/rewrite'],
-  task: ['commands/note', 'commands/switch', 'commands/ask'],
-  age: ['commands/complete', 'commands/list', 'commands/age', 'flows/changes'],
+  edit: ['commands/add', 'commands/note', 'commands/switch', 'tasks/write/draft', 'system/rewrite'],
+  task: ['commands/ask'],
+  age: ['commands/complete', 'commands/list', 'commands/age'],
 };
 
 /** Replaces Node's `require` and `import` among our own modules. It starts main.js. */
@@ -75,6 +75,11 @@ function readModule(name: string): { code: string; staticImports: string[] } {
   return { code, staticImports };
 }
 
+/** One character outside Latin-1 makes V8 store the whole file at two bytes each, and `add` then has to collect garbage. */
+function toAscii(code: string): string {
+  return code.replace(/[\x80-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 const fileOfModule: Record<string, string> = {};
 function assignToFile(name: string, file: string): void {
   if (fileOfModule[name]) return;
@@ -93,6 +98,6 @@ for (const file of new Set(Object.values(fileOfModule))) {
     file === 'main'
       ? `${LOADER}\nconst files = ${JSON.stringify(fileOfModule)};\nconst modules = ${modules};\nmodule.exports = bundle.require('main');\n`
       : `module.exports = ${modules};\n`;
-  writeFileSync(join(DIST, `${file}.js`), `'use strict';\n${code}`);
+  writeFileSync(join(DIST, `${file}.js`), `'use strict';\n${toAscii(code)}`);
 }
 rmSync(MODULES, { recursive: true });

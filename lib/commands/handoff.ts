@@ -8,16 +8,9 @@ import { findCopies } from '../tasks/identity';
 import { formatItems, isOpen, itemsOf, openQuestions, type QuestionKind } from '../tasks/note-entries';
 import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/queue';
 import type { Source, Task, TaskFile } from '../tasks/read/model';
+import { formatTitle } from '../tasks/show/as-typed';
 import { formatLabelledText } from '../tasks/show/details';
-import {
-  countOf,
-  firstRows,
-  formatPlace,
-  formatRemark,
-  formatRow,
-  formatTitle,
-  ONLY_ANSWER_COUNTS,
-} from '../tasks/show/view';
+import { countOf, firstRows, formatPlace, formatRemark, formatRow, ONLY_ANSWER_COUNTS } from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
 import { textOf } from '../tasks/show/written';
 import { type Args, usageError } from './table';

@@ -6,7 +6,7 @@ import type { Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
 import { findTask, notFound, type Queue } from '../tasks/queue';
 import type { Task, TaskFile } from '../tasks/read/model';
-import { formatAsTyped, formatTitle } from '../tasks/show/view';
+import { formatAsTyped, formatTitle } from '../tasks/show/as-typed';
 import type { Draft } from '../tasks/write/draft';
 import { readArchive } from './read-archive';
 import { editTaskFile } from './store';

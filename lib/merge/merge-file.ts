@@ -13,7 +13,7 @@ import { linesOfTask } from '../tasks/read/block';
 import type { Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
 import { readCurrentLabel } from '../tasks/read/syntax';
-import { formatTitle } from '../tasks/show/view';
+import { formatTitle } from '../tasks/show/as-typed';
 import { withValue } from '../tasks/write/block-lines';
 import { withCounters } from '../tasks/write/counters';
 import { keepHeadings, TEXT_COMMENT, withSplices } from '../tasks/write/keep-headings';

@@ -5,7 +5,8 @@
 import { expect, test } from 'vitest';
 import { splitLines } from '../../lib/tasks/lines';
 import { parseTaskFile } from '../../lib/tasks/read/parse';
-import { formatAsTyped, formatTask } from '../../lib/tasks/show/view';
+import { formatAsTyped } from '../../lib/tasks/show/as-typed';
+import { formatTask } from '../../lib/tasks/show/view';
 import { board } from '../support/history.mjs';
 import { NOW, repository } from '../support/project';
 import { random, seeds } from '../support/random';

@@ -13,6 +13,7 @@
 import { clip, printable } from '../../signal';
 import { entriesOf, isAnswer, isQuestion } from '../note-entries';
 import type { NestedHeading, Source, Task, TaskFile } from '../read/model';
+import { indent } from './as-typed';
 import { answerLinesOf, type HeadingText, headingTextsOf, textOf } from './written';
 
 /** In characters. The note and the task's own text share `detail`. */
@@ -79,10 +80,6 @@ export function formatHeadingTexts(texts: HeadingText[], budget: number): Clippe
 
 function formatScope({ kind, name }: NestedHeading): string {
   return kind === 'top' ? 'For all tasks:' : `For all tasks under "${clip(name, 40) || '---'}":`;
-}
-
-export function indent(lines: string[]): string[] {
-  return lines.map((line) => line && `  ${line}`);
 }
 
 /** The characters that lines take up, with their indent and line end. */

@@ -6,17 +6,9 @@ import { clip, ok } from '../../signal';
 import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note-entries';
 import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../queue';
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
+import { formatTitle } from './as-typed';
 import { formatDetails, formatLabelledText, formatText } from './details';
-import {
-  clipText,
-  countOf,
-  firstRows,
-  formatPlace,
-  formatRemark,
-  formatRow,
-  formatTitle,
-  ONLY_ANSWER_COUNTS,
-} from './view';
+import { clipText, countOf, firstRows, formatPlace, formatRemark, formatRow, ONLY_ANSWER_COUNTS } from './view';
 import { findMergeWarnings, findWarnings, formatWarning, type Warning } from './warnings';
 
 /** In characters. The rest of the 2,000 is for the token. */

@@ -1,16 +1,11 @@
 // How single tasks and whole files are shown. The answer to "what now?", which has a budget, is in overview.ts.
 
-import { redactLines } from '../../secrets';
 import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
-import { linesOfTask } from '../read/block';
-import type { Source, Task, TaskFile } from '../read/model';
-import { formatHeadingTexts, indent } from './details';
+import type { Task, TaskFile } from '../read/model';
+import { formatAsTyped } from './as-typed';
+import { formatHeadingTexts } from './details';
 import { headingTextsOf, textOf } from './written';
-
-export function formatTitle({ id, title }: Task): string {
-  return `${id ?? '(no id)'}: ${title}`;
-}
 
 /** The first rows of a group, and a count of the rest. */
 export function firstRows<T>(items: T[], rows: number, show: (item: T) => string | string[], what: string): string[] {
@@ -78,16 +73,6 @@ export function formatTask(file: TaskFile, task: Task): string[] {
     ...formatHeadingTexts(headingTextsOf(file, task), Infinity).lines,
     ...formatAsTyped(file, task),
   ];
-}
-
-/** A task's lines as they are in the file. Unindented text is indented, so that it cannot pass for a line of ours. */
-export function formatAsTyped(file: Source, task: Task): string[] {
-  const typed = linesOfTask(file, task).map(({ text }) => text);
-  const lines = redactLines(typed)
-    .filter((line, i) => line || !typed[i])
-    .map((line) => line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)));
-  const firstUnindented = lines.findIndex((line, i) => i > 0 && /^\S/.test(line));
-  return firstUnindented < 0 ? lines : [...lines.slice(0, firstUnindented), ...indent(lines.slice(firstUnindented))];
 }
 
 export function toJson({ id, project, title, status, added, completed, note, waiting }: Task) {

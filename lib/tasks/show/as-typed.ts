@@ -1,0 +1,23 @@
+// A task's title or lines as they were typed. Error messages need no more than this of tasks/show/.
+
+import { redactLines } from '../../secrets';
+import { linesOfTask } from '../read/block';
+import type { Source, Task } from '../read/model';
+
+export function formatTitle({ id, title }: Task): string {
+  return `${id ?? '(no id)'}: ${title}`;
+}
+
+/** A task's lines as they are in the file. Unindented text is indented, so that it cannot pass for a line of ours. */
+export function formatAsTyped(file: Source, task: Task): string[] {
+  const typed = linesOfTask(file, task).map(({ text }) => text);
+  const lines = redactLines(typed)
+    .filter((line, i) => line || !typed[i])
+    .map((line) => line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)));
+  const firstUnindented = lines.findIndex((line, i) => i > 0 && /^\S/.test(line));
+  return firstUnindented < 0 ? lines : [...lines.slice(0, firstUnindented), ...indent(lines.slice(firstUnindented))];
+}
+
+export function indent(lines: string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
+}
