@@ -15,7 +15,7 @@ describe('text below a task', () => {
     const project = open(TASKS);
     expect(await shown(project, 'complete', 'P1-A1')).toEqual(['Next: P1-A2: Two', `  ${CNAME}`]);
     expect(await shown(project, 'complete', 'P1-A2', 'deployed')).toEqual([
-      'P1-A2 has this text. If your work does not satisfy it, set its Status back to TODO:',
+      'P1-A2 has this text. If your work does not meet it, set its Status back to TODO:',
       `  ${CNAME}`,
       'Next: P1-A3: Three',
     ]);

@@ -137,7 +137,7 @@ function formatCompletedText(file: TaskFile, task: Task, { detail }: Scale): str
   const text = formatText(file, task, detail / 2);
   const steps = openSteps(file, task).length;
   const what = steps > 0 ? `this text, with ${countOf(steps, 'open step')}` : 'this text';
-  const advice = `${task.id} has ${what}. If your work does not satisfy it, set its Status back to TODO:`;
+  const advice = `${task.id} has ${what}. If your work does not meet it, set its Status back to TODO:`;
   return text.length > 0 ? [advice, ...text] : [];
 }
 
