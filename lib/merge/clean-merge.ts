@@ -7,10 +7,10 @@
 //                                       - P1-A1: Old       - P1-A1: Old
 
 import { Failure } from '../signal';
+import { contentOf, findEdits } from '../tasks/edits';
 import { pairAcrossBranches } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
 import type { Task, TaskFile } from '../tasks/read/model';
-import { textOf } from '../tasks/show/written';
 import type { MergedFile, MergeOptions } from './merge-file';
 import { mergeConflict } from './stages';
 import { Clash, type Three } from './versions';
@@ -23,9 +23,12 @@ export function remergeIfTextMoved(
 ): MergedFile | undefined {
   try {
     const merged = mergeConflict(versions, 'active.md', options);
-    const linesOf = (file: TaskFile, task: Task) => textOf(file, task).sort().join('\n');
+    const hasOtherText = ([before, after]: [Task, Task]) =>
+      findEdits(contentOf(byGit, before), contentOf(merged.file, after)).some(
+        ({ part, was, now }) => part === 'text' && was !== now,
+      );
     const pairs = [...pairAcrossBranches(byGit.tasks, merged.file.tasks)];
-    if (pairs.every(([before, after]) => linesOf(byGit, before) === linesOf(merged.file, after))) return undefined;
+    if (!pairs.some(hasOtherText)) return undefined;
     return {
       ...merged,
       report: ['Git gave some typed text to the wrong task. It is back in its place.', ...merged.report],

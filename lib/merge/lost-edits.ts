@@ -11,7 +11,7 @@ import { withSplices } from '../tasks/write/keep-headings';
 import { replacementOfTask, type Splice } from '../tasks/write/splice';
 import { baseLines } from './copies';
 import { findOrigins, type MergeHistory } from './match';
-import { contentOf, mergeTask } from './merge-task';
+import { isEdited, mergeTask } from './merge-task';
 import { Clash, type Versions } from './versions';
 
 export function restoreLostEdits(
@@ -41,7 +41,7 @@ function withEditOfOtherSide(archived: Line[], origin: Versions<Task>, history: 
   if (!isActiveIn('base') || isActiveIn('ours') === isActiveIn('theirs')) return archived;
   const side = isActiveIn('ours') ? 'ours' : 'theirs';
   const edited = linesOfTask(history[side].active, origin[side] as Task);
-  if (contentOf(edited) === contentOf(linesOfTask(history.base.active, origin.base as Task))) return archived;
+  if (!isEdited(linesOfTask(history.base.active, origin.base as Task), edited)) return archived;
   try {
     const base = baseLines(history.base.active, origin.base as Task, { withFields: false });
     return mergeTask({ base, ours: archived, theirs: edited }) ?? archived;

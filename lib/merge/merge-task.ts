@@ -6,8 +6,9 @@
 //     - Note:              - Note: a             - Note: b               - Note: a | b
 
 import { comparisonKey } from '../tasks/compare';
+import { contentOf, findEdits } from '../tasks/edits';
 import { joinLines, type Line, textAt, withoutLineEnd, withText } from '../tasks/lines';
-import { extraLines, readBlock } from '../tasks/read/block';
+import { readBlock } from '../tasks/read/block';
 import { remarkInDates } from '../tasks/read/dates';
 import { describeLines } from '../tasks/read/hidden';
 import { describeLine } from '../tasks/read/markdown';
@@ -37,19 +38,22 @@ function readOwnBlock(lines: Line[]): ReadBlock {
   return { ...block, lines, infos };
 }
 
-/** What is compared to tell whether a task was edited. A new id, other wrapping or another place is not an edit. */
-export function contentOf(lines: Line[]): string {
-  const block = readOwnBlock(lines);
-  const extra = [
-    remarkInDates(readField(lines, block.fields.dates)),
-    ...extraLines({ ...block, end: lines.length, fileLines: [] }).map((at) => textAt(lines, at)),
-  ];
-  return comparisonKey([block.title, block.status, block.remark, block.note, ...extra].join(' '));
+/** Compares two versions of a task, each given as its own lines. */
+export function isEdited(before: Line[], after: Line[]): boolean {
+  const read = (lines: Line[]) => {
+    const block = readOwnBlock(lines);
+    return contentOf(block, { ...block, end: lines.length, fileLines: [] });
+  };
+  return findEdits(read(before), read(after)).length > 0;
 }
 
 /** The task's merged lines, or undefined if it was deleted. */
 export function mergeTask(versions: Versions<Line[]>): Line[] | undefined {
-  if (!versions.ours || !versions.theirs) return chooseVersion(versions, contentOf, () => undefined);
+  if (!versions.ours || !versions.theirs) {
+    // An edit wins over a deletion.
+    const only = versions.ours ?? versions.theirs;
+    return only && (!versions.base || isEdited(versions.base, only)) ? only : undefined;
+  }
   if (joinLines(versions.ours) === joinLines(versions.theirs)) return versions.ours;
 
   const ours = readOwnBlock(versions.ours);

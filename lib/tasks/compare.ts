@@ -21,7 +21,7 @@ export function comparisonKey(text: string): string {
   return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain) : plain;
 }
 
-function withoutFormatting(text: string): string {
+export function withoutFormatting(text: string): string {
   return (
     text
       .replace(/\\+(?=[!-/:-@[-`{-~])/g, '')
@@ -33,4 +33,15 @@ function withoutFormatting(text: string): string {
       .replaceAll('~~', '~')
       .replace(/ ?([*`]) ?/g, '$1')
   );
+}
+
+/** The runs of characters between white space and ASCII punctuation. Quotes and escapes, such as `\n`, drop out. */
+export function wordsOf(text: string): string[] {
+  return text.replace(/\\[nrt]/g, ' ').match(/[^\s!-/:-@[-`{-~]+/g) ?? [];
+}
+
+/** Whether more than half of the words of the shorter list are in the other. */
+export function sharesMostWords(one: string[], other: string[]): boolean {
+  const others = new Set(other);
+  return one.filter((word) => others.has(word)).length > Math.min(one.length, other.length) / 2;
 }

@@ -11,7 +11,7 @@
 // A former id counts as an id: `P1-A5 … was P1-A3` shares one with `P1-A3`. A block that a person typed may lack an id
 // or a date, and each function says what then holds. Without enough evidence, both stay: see findLookalikes.
 
-import { comparisonKey } from './compare';
+import { comparisonKey, sharesMostWords } from './compare';
 import { idsIn, splitId } from './ids';
 import { findLinked, groupBy, pairByRules, type Rule } from './pairing';
 import { type Collision, isUnfinished, type Task } from './read/model';
@@ -117,7 +117,7 @@ export function findLookalikes(tasks: Task[], arrivedFrom: (task: Task) => Arriv
   return findLinked(tasks, keysOf).flatMap((group) =>
     group.filter(isUnfinished).flatMap((open): [Task, Task][] => {
       const mayBeIt = (other: Task) =>
-        !isUnfinished(other) || (group.indexOf(other) < group.indexOf(open) && sharesMostWords(open, other));
+        !isUnfinished(other) || (group.indexOf(other) < group.indexOf(open) && hasSimilarTitle(open, other));
       const other = group.find((one) => arrivedFrom(one) !== arrivedFrom(open) && mayBeIt(one));
       return other ? [[open, other]] : [];
     }),
@@ -125,10 +125,8 @@ export function findLookalikes(tasks: Task[], arrivedFrom: (task: Task) => Arriv
 }
 
 /** Agents that start together often add unrelated tasks in the same second. */
-function sharesMostWords(one: Task, other: Task): boolean {
-  const words = byTitle(one).split(' ');
-  const others = byTitle(other).split(' ');
-  return words.filter((word) => others.includes(word)).length > Math.min(words.length, others.length) / 2;
+function hasSimilarTitle(one: Task, other: Task): boolean {
+  return sharesMostWords(byTitle(one).split(' '), byTitle(other).split(' '));
 }
 
 /** Each task of active.md that duplicates another block, or its id. */

@@ -12,7 +12,7 @@ import { isWaiting } from '../note-entries';
 import { ADDED_DATE, COMPLETED_DATE, readFormerIds } from './dates';
 import { readHeading, readLabel } from './headings';
 import { infoAt, nextNonBlank } from './markdown';
-import type { Block, Field, Fields, LineInfo, Task, TaskFile } from './model';
+import type { Block, BlockWithText, Field, Fields, LineInfo, Task, TaskFile } from './model';
 import { fieldValue, isWithin, joinParagraph, oneLine, pastRunningText, unwrapParagraphs } from './paragraph';
 import {
   boxState,
@@ -230,7 +230,7 @@ function endOfHeadingBlock(infos: LineInfo[], start: number, fields: Fields, bod
 }
 
 /** The positions of a task's lines other than its title and its fields, in its block and below it. */
-export function extraLines(task: Block & Pick<Task, 'end' | 'fileLines'>): number[] {
+export function extraLines(task: BlockWithText): number[] {
   const fileLines = new Set(task.fileLines);
   return positionsBetween(task.titleEnd, task.end).filter((at) => !isFieldLine(task, at) && !fileLines.has(at));
 }

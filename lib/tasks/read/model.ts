@@ -85,11 +85,14 @@ export interface NestedHeading extends Heading {
 }
 
 /** A block with the text below it, up to the next task or heading. */
-export interface Task extends Block {
+export interface BlockWithText extends Block {
   /** The position after its text. */
   end: number;
   /** The positions within its text that belong to the file, such as a link definition, with the blank lines above. */
   fileLines: number[];
+}
+
+export interface Task extends BlockWithText {
   /** The nearest heading above it. */
   heading: NestedHeading;
   project: Project;

@@ -2,7 +2,7 @@
 
 import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
-import type { Task, TaskFile } from '../read/model';
+import type { Block, Task, TaskFile } from '../read/model';
 import { formatAsTyped } from './as-typed';
 import { formatHeadingTexts } from './details';
 import { headingTextsOf, textOf } from './written';
@@ -34,7 +34,7 @@ export function formatTextArchived(file: TaskFile, task: Task): string[] {
 /** Goes between the text of a task that waits and its question, so that the text is not taken for the answer. */
 export const ONLY_ANSWER_COUNTS = '  Only what is typed right after `ANSWER:` answers this:';
 
-export function formatStatus({ status, remark }: Task): string {
+export function formatStatus({ status, remark }: Block): string {
   return remark ? `${status} ${remark}` : status;
 }
 

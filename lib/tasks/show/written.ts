@@ -10,7 +10,7 @@
 //     - [ ] a step                                       this line,
 //   Do not delete CNAME.                                 and this one
 
-import { redactLines } from '../../secrets';
+import { redact, redactLines } from '../../secrets';
 import { ACTIVE_TEMPLATE } from '../../templates';
 import { positionsBetween, textAt } from '../lines';
 import { answersOf } from '../note-entries';
@@ -18,7 +18,7 @@ import { extraLines } from '../read/block';
 import { remarkInDates } from '../read/dates';
 import { COMMENT } from '../read/hidden';
 import { describeLine, infoAt, isHidden } from '../read/markdown';
-import type { LineInfo, NestedHeading, Source, Task, TaskFile } from '../read/model';
+import type { BlockWithText, LineInfo, NestedHeading, Source, Task, TaskFile } from '../read/model';
 import { linesUnder } from '../read/outline';
 import { readField } from '../read/paragraph';
 
@@ -29,9 +29,18 @@ export interface HeadingText {
 
 /** The task's own text. */
 export function textOf(file: Source, task: Task): string[] {
-  const remark = remarkInDates(readField(file.lines, task.fields.dates));
   const positions = extraLines(task).filter((at) => !isAnswerLine(task, at));
-  return [...(remark ? [remark] : []), ...readLines(file, task.start, positions)];
+  return [...textInDates(file, task), ...readLines(file, task.start, positions)];
+}
+
+/** Its own text, together with the lines on which an answer goes on. */
+export function allTextOf(file: Source, task: BlockWithText): string[] {
+  return [...textInDates(file, task), ...readLines(file, task.start, extraLines(task))];
+}
+
+function textInDates({ lines }: Source, { fields }: BlockWithText): string[] {
+  const remark = remarkInDates(readField(lines, fields.dates));
+  return remark ? [redact(remark)] : [];
 }
 
 /** An answer may go on between the Note and the Dates line. */

@@ -1,0 +1,111 @@
+// The one place that answers "was this task edited, and how?", for the hook and for the merge.
+// A new id, a new date or another place is not an edit. Neither is anything that a formatter does:
+//
+//   before                       after                          edits
+//   * Keep *all* of              - Keep _all_ of the logs.      none
+//     the logs.
+//   Export as JSON.              Export as CSV.                 { was: 'Export as JSON.', now: 'Export as CSV.' }
+//   Ask Sam.                     Never push.                    { now: 'Never push.' }, { was: 'Ask Sam.' }
+
+import { redact } from '../secrets';
+import { sharesMostWords, withoutFormatting, wordsOf } from './compare';
+import { entriesOf } from './note-entries';
+import { groupBy, pairByRules } from './pairing';
+import type { BlockWithText, Source } from './read/model';
+import { formatStatus } from './show/view';
+import { allTextOf } from './show/written';
+
+/** What a task says, without secrets. The lines of a Note are its entries. */
+export interface Content {
+  title: string;
+  Status: string;
+  Note: string[];
+  text: string[];
+}
+
+/** A line that is new, gone or reworded. One that has only moved has the same text on both sides. */
+export interface LineEdit {
+  was?: string;
+  now?: string;
+}
+
+export interface Edit extends LineEdit {
+  part: keyof Content;
+}
+
+export function contentOf(source: Source, task: BlockWithText): Content {
+  return {
+    title: redact(task.title),
+    Status: redact(formatStatus(task)),
+    Note: entriesOf(redact(task.note)),
+    text: allTextOf(source, task),
+  };
+}
+
+export function findEdits(before: Content, after: Content): Edit[] {
+  const inValue = (part: 'title' | 'Status'): Edit[] =>
+    keyOf(before[part]) === keyOf(after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
+  const inLines = (part: 'Note' | 'text', separator: string): Edit[] =>
+    compareLines(before[part], after[part], separator).map((edit) => ({ part, ...edit }));
+  return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
+}
+
+/** The new and reworded lines in their order, and then those that are gone. `separator` joins wrapped lines. */
+export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
+  const keyOfAll = (lines: string[]) => keyOf(lines.map(withoutMarkers).filter(Boolean).join(separator));
+  if (keyOfAll(before) === keyOfAll(after)) return [];
+  const gone = without(before, after);
+  const added = without(after, before);
+  if (gone.length + added.length === 0) return findMoved(before.filter(Boolean), after.filter(Boolean));
+
+  const earlierForm = pairReworded(added, gone);
+  const reworded = new Set(earlierForm.values());
+  return [
+    ...added.map((line) => ({ was: earlierForm.get(line)?.text, now: line.text })),
+    ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
+  ];
+}
+
+/** Unlike in `comparisonKey`, letter case counts: `rm -r` and `rm -R` may be two commands. */
+function keyOf(text: string): string {
+  return withoutFormatting(text.replace(/\s+/g, ' ').trim().normalize())
+    .replace(/ ?\| ?/g, '|')
+    .replace(/-{3,}/g, '---');
+}
+
+/** Formatters change bullets, renumber lists, and repeat a quote's `>` on each line that they wrap. */
+function withoutMarkers(line: string): string {
+  return line.replace(/^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?/, '').replace(/^\[X\]/, '[x]');
+}
+
+function keyOfLine(line: string): string {
+  return keyOf(withoutMarkers(line));
+}
+
+/** It is an object, so that two lines with the same text can be told apart. */
+interface TextLine {
+  text: string;
+}
+
+/** Removes one line for each of the others, since a text may repeat a line. */
+function without(lines: string[], others: string[]): TextLine[] {
+  const unused = groupBy(others, keyOfLine);
+  return lines.filter((line) => keyOfLine(line) && !unused.get(keyOfLine(line))?.pop()).map((text) => ({ text }));
+}
+
+/** The same lines are in another order, as when two steps are swapped. */
+function findMoved(before: string[], after: string[]): LineEdit[] {
+  const hasMoved = (line: string, i: number) => keyOfLine(line) !== keyOfLine(before[i] ?? '');
+  return after.slice(after.findIndex(hasMoved), after.findLastIndex(hasMoved) + 1).map((now) => ({ was: now, now }));
+}
+
+/** A new line rewords an old one if they start or end alike, and one of them has most of its words in the other. */
+function pairReworded(added: TextLine[], gone: TextLine[]): Map<TextLine, TextLine> {
+  const words = ({ text }: TextLine) => wordsOf(withoutMarkers(text).replace(/^\[.\]/, ''));
+  const pairs = pairByRules(added, gone, [
+    [(line) => words(line).join(' ')],
+    [(line) => words(line)[0]],
+    [(line) => words(line).at(-1)],
+  ]);
+  return new Map([...pairs].filter(([now, was]) => sharesMostWords(words(now), words(was))));
+}

@@ -1,0 +1,53 @@
+// What counts as an edit of a task. The hook and the merge share this answer.
+
+import { expect, test } from 'vitest';
+import { contentOf, findEdits } from '../../lib/tasks/edits';
+import { splitLines } from '../../lib/tasks/lines';
+import { parseTaskFile } from '../../lib/tasks/read/parse';
+import { block } from '../support/history.mjs';
+
+function editsBetween(...texts) {
+  const [before, after] = texts.map((text) => parseTaskFile(splitLines(text)));
+  return findEdits(contentOf(before, before.tasks[0]), contentOf(after, after.tasks[0]));
+}
+const withText = (text) => `${block('P1-A1', 'Export')}\n${text}\n`;
+const withNote = (note) => block('P1-A1', 'Export', { note });
+
+test.each([
+  ['Keep *all* logs.', 'Keep _all_ logs.'],
+  ['Keep all\nof the logs.', 'Keep all of\r\nthe   logs.'],
+  ['* one\n* two', '- one\n\n- two'],
+  ['1) one\n1) two', '1. one\n2. two'],
+  ['> Keep all of the logs.', '> Keep all\n> of the logs.'],
+  ['|a|b|\n|---|---|\n|1|2|', '| a   | b   |\n| ----- | ----- |\n| 1   | 2   |'],
+  ['See https://example.com/a_b', 'See <https://example.com/a\\_b>'],
+  ['Check these:', 'Check these:\n<!-- not a label -->'],
+])('%j and %j are the same text', (before, after) => {
+  expect(editsBetween(withText(before), withText(after))).toEqual([]);
+});
+
+test.each([
+  ['Export as JSON.', 'Export as CSV.', [{ was: 'Export as JSON.', now: 'Export as CSV.' }]],
+  ['Do not delete it.', 'delete it.', [{ was: 'Do not delete it.', now: 'delete it.' }]],
+  ['Use rm -r', 'Use rm -R', [{ was: 'Use rm -r', now: 'Use rm -R' }]],
+  ['Keep a < b', 'Keep a > b', [{ was: 'Keep a < b', now: 'Keep a > b' }]],
+  ['Keep it', '~~Keep it~~', [{ was: 'Keep it', now: '~~Keep it~~' }]],
+  ['Never push to main', 'Never mind the tests', [{ now: 'Never mind the tests' }, { was: 'Never push to main' }]],
+  ['Do not stop', 'Do not stop\nstop', [{ now: 'stop' }]],
+  ['again', 'again\nagain', [{ now: 'again' }]],
+  ['1. a\n2. b\n3. c', '1. a\n2. c\n3. b', ['2. c', '3. b'].map((now) => ({ was: now, now }))],
+])('%j becomes %j', (before, after, edits) => {
+  expect(editsBetween(withText(before), withText(after))).toEqual(edits.map((edit) => ({ part: 'text', ...edit })));
+});
+
+test.each([
+  ['a new id and date', '- [ ] Export\n', block('P1-A7', 'Export'), []],
+  ['another word for TODO', withNote(''), block('P1-A1', 'Export', { status: 'pending' }), []],
+  ['a bar that lost its backslash', withNote('a \\| b'), withNote('a | b'), []],
+  ['an entry', withNote('a'), withNote('a | b'), [{ part: 'Note', now: 'b' }]],
+  ['a title', withNote(''), block('P1-A1', 'Import'), [{ part: 'title', was: 'Export', now: 'Import' }]],
+  ['a ticked box', '- [ ] Export\n', '- [x] Export\n', [{ part: 'Status', was: 'TODO', now: 'COMPLETED' }]],
+  ['words in the Dates line', withNote(''), withNote('').replace(/\n$/, ' soon\n'), [{ part: 'text', now: 'soon' }]],
+])('%s', (_, before, after, edits) => {
+  expect(editsBetween(before, after)).toEqual(edits);
+});
