@@ -7,7 +7,7 @@ import { INTENT } from '../system/root';
 import { decode } from '../tasks/encoding';
 import { joinLines } from '../tasks/lines';
 import { readHeading } from '../tasks/read/headings';
-import { describeLines } from '../tasks/read/hidden';
+import { describeLines, frontMatterLength } from '../tasks/read/hidden';
 import type { Heading } from '../tasks/read/model';
 import { INTENT_TEMPLATE } from '../templates';
 
@@ -29,25 +29,54 @@ export function templateNotice(root: string): string[] {
   return isTemplate ? [`${INTENT} is still the template that \`init\` wrote, and states no goal.`] : [];
 }
 
-/** `Goal`, `Our goals`, `1. Goal for May` or `Goal: ship v2`, but not `Non-goals` or `Previous goal`. */
-const GOAL_HEADING =
-  /^[^a-z]*(?:(?:the|our|my|main|current|overall|primary|project)\s+)*goals?[*_\s]*(?:$|[:：–—-][*_\s]*(.*)|\s(?=(?:for|of|and|&)\s))/i;
+/** For `goal`, this takes `Our goals`, `1. Goal for May` or `Goal: ship v2`, but not `Non-goals` or `Previous goal`. */
+function headingPattern(noun: string): RegExp {
+  const adjectives = '(?:(?:the|our|my|main|current|overall|primary|project|product)\\s+)*';
+  const ending = '(?:$|[:：–—-][*_\\s]*(.*)|\\s(?=(?:for|of|and|&)\\s|statement))';
+  return new RegExp(`^[^a-z]*${adjectives}(?:${noun})s?[*_\\s]*${ending}`, 'i');
+}
 
-/** The section headed "Goal", or else the file's start, without the template's lines. */
-export function formatGoal(root: string): string[] {
-  const lines = redactedLines(readIntent(root));
+/** The second kind of heading counts only where the first has no text. */
+const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
+
+const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
+
+/** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
+export function readGoal(root: string): string[] {
+  const lines = withoutHiddenText(redactedLines(readIntent(root)));
   const template = new Set(INTENT_TEMPLATE.split('\n'));
-  const textOf = (part: string[]) => part.flatMap((line) => (template.has(line.trim()) ? [] : line.trim())).join(' ');
-  const goal = textOf(findGoalSection(lines)) || textOf(lines);
+  const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !template.has(line));
+  const headings = readHeadingsOf(lines);
+  const sections = GOAL_NOUNS.map((noun) => textOf(findSection(lines, headings, headingPattern(noun))));
+  return sections.find((section) => section.length > 0) ?? startOf(textOf(lines));
+}
+
+export function formatGoal(root: string): string[] {
+  const goal = readGoal(root).join(' ');
   return goal ? [`The goal, from ${INTENT}: ${clip(goal, LONGEST_GOAL)}`] : [];
 }
 
-/** Of several headings that name the goal, the outermost counts. `### Goal` may be under `## Earlier plans`. */
-function findGoalSection(lines: string[]): string[] {
-  const headings = readHeadingsOf(lines);
-  const [goal] = headings.filter(({ name }) => GOAL_HEADING.test(name)).sort((a, b) => a.level - b.level);
+/** Without front matter and comments. */
+function withoutHiddenText(lines: string[]): string[] {
+  const body = lines.slice(frontMatterLength(lines.map((text) => ({ text }))));
+  return body.join('\n').replace(COMMENT, '').split('\n');
+}
+
+/** The lines that begin within the length of a goal. */
+function startOf(lines: string[]): string[] {
+  let length = 0;
+  return lines.filter((line) => {
+    const isWithin = length <= LONGEST_GOAL;
+    length += line.length + 1;
+    return isWithin;
+  });
+}
+
+/** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */
+function findSection(lines: string[], headings: Heading[], pattern: RegExp): string[] {
+  const [goal] = headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
   if (!goal) return [];
-  const inHeading = GOAL_HEADING.exec(goal.name)?.[1] ?? '';
+  const inHeading = pattern.exec(goal.name)?.[1] ?? '';
   // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
   const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
   return [inHeading, ...lines.slice(goal.body, next?.at)];

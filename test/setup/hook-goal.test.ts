@@ -27,6 +27,16 @@ describe('the start hook', () => {
     ['```sh\n# goal\nmake\n```\n## Goal\nRun:\n```\n# test\n```\nIt passes.\n', 'Run: ``` # test ``` It passes.'],
     ['A shed.\n## Stretch goals\nA barn.\n', 'A shed. ## Stretch goals A barn.'],
     ['A shed.\n```\n# goal\nmake\n', 'A shed. ``` # goal make'],
+    ...['Vision', 'Purpose', 'Objectives', 'Our mission', 'Mission statement'].map((name) => [
+      `# Shed\n## Background\n${'It rains. '.repeat(99)}\n## ${name}\nA shed.\n## Risks\nRain.\n`,
+      'A shed.',
+    ]),
+    ['## Vision\nA farm.\n### Goal\nA shed.\n', 'A shed.'],
+    ['## Permission\nAsk Sam.\n## Purpose\nA shed.\n', 'A shed.'],
+    ['---\ntitle: Intent\n---\nA shed.\n', 'A shed.'],
+    ['<!-- Keep this short.\n\n## Goal\nA fence.\n-->\nA shed.\n', 'A shed.'],
+    ['## Goal\n<!-- One sentence. -->\nA shed.<!-- or two -->\n', 'A shed.'],
+    ['---\ntitle: Intent\n---\n<!-- Write it here. -->\n', undefined],
     ['x'.repeat(9000), `${'x'.repeat(599)}…`],
   ])('gives the goal (%#)', async (intent, goal) => {
     expect(await goalOf(open(board()).write({ 'INTENT.md': intent }))).toBe(goal);
