@@ -18,8 +18,9 @@ const DIST = join(MODULES, '..');
 const FILES = {
   main: ['main', 'commands/hook'],
   edit: ['commands/add', 'commands/note', 'commands/switch', 'tasks/write/draft', 'system/rewrite'],
-  task: ['commands/ask'],
+  task: ['commands/ask', 'flows/intent'],
   age: ['commands/complete', 'commands/list', 'commands/age'],
+  watch: ['flows/changes'],
 };
 
 /** Replaces Node's `require` and `import` among our own modules. It starts main.js. */

@@ -20,10 +20,11 @@ const imports = modules.flatMap((from) =>
 /** What each part may import besides itself. */
 const BELOW = {
   main: ['commands', 'system', 'signal'],
-  commands: ['flows', 'tasks', 'merge', 'age', 'setup', 'system', 'signal', 'secrets'],
-  flows: ['tasks', 'merge', 'age', 'system', 'signal', 'secrets', 'templates'],
+  commands: ['flows', 'tasks', 'merge', 'age', 'watch', 'setup', 'system', 'signal', 'secrets'],
+  flows: ['tasks', 'merge', 'watch', 'age', 'system', 'signal', 'secrets', 'templates'],
   tasks: ['signal', 'secrets', 'templates'],
   merge: ['tasks', 'signal'],
+  watch: ['tasks', 'system', 'signal', 'secrets'],
   age: ['system', 'signal'],
   setup: ['system', 'signal', 'templates'],
   system: ['signal'],

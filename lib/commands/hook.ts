@@ -1,30 +1,27 @@
-// `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or an edit of a task.
+// `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or a notice of changes.
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';
-import type { Snapshot } from '../flows/changes';
-import { HOSTS, type Host } from '../setup/hosts';
-import { isExpected, printable, type Reply, render, toFailure } from '../signal';
-import { MINUTE, now } from '../system/clock';
-import { ignoreSystemError, isFile, versionOfFile } from '../system/files';
+import type { Occasion } from '../flows/changes';
+import { Conversation } from '../flows/conversation';
+import { HOSTS, type Host, type Moment } from '../setup/hosts';
+import { type Reply, render, type Signal, toFailure } from '../signal';
+import { ignoreSystemError, isFile } from '../system/files';
 import { ACTIVE, findRoot, findWorkTree } from '../system/root';
-import { openStamp, type StampFile } from '../system/stamps';
 import { type HookEvent, readEvent } from '../system/stdin';
+import { NO_CALL, readToolCall } from '../watch/tool-call';
 import type { Args } from './table';
-
-const CHECK_AGE_EVERY = 5 * MINUTE;
-const REPEAT_STALE_AFTER = 30 * MINUTE;
-
-interface Stamp {
-  /** While this lasts, the ages are not checked. */
-  agePause?: { from: number; until: number };
-  /** The version of active.md that was last read, and what was in it. */
-  version?: string;
-  snapshot?: Snapshot;
-}
 
 /** Hosts cut a hook's text near 10,000 characters, and a long edited rule must not push the list and the age out. */
 const LONGEST_RULE = 6000;
+
+/** The text for one moment, apart from the notice. */
+interface Report {
+  text: string;
+  saysStale: boolean;
+}
+
+const NO_REPORT: Report = { text: '', saysStale: false };
 
 /** Where this throws, `dispatch` answers with nothing. */
 export async function run({ words: [name = ''] }: Args): Promise<Reply> {
@@ -37,18 +34,35 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
   // One host may run another's hooks. If it has a hook of its own too, it would get everything twice.
   if (sender && (await import('../setup/hooks.js')).isWired(root, sender, eventName)) return { output: '' };
   const host = HOSTS.get(sender ?? name) as Host;
-  const moment = host.events[eventName];
-  // A subagent shares its parent's conversation id, but not its context.
-  const stampFile = openStamp<Stamp>(JSON.stringify([root, name, event[host.conversationKey], event.agent_id]));
-  let text = '';
-  if (moment === 'start') {
-    // First, so that an edit that comes too late for the list is reported after the first tool call.
-    stampFile.save((await checkForEdits(root, stampFile.read() ?? {}, event)).stamp);
-    text = await atStart(root, { withRule: !host.loadsRule });
-  }
-  if (moment === 'prompt') text = render(await (await loadReports(root)).age().catch(toFailure));
-  if (moment === 'tool') text = await afterTool(root, stampFile, event);
-  return { output: text && `${JSON.stringify(host.reply(eventName, text.trimEnd()))}\n` };
+  const text = Object.hasOwn(host.events, eventName) ? await answer(root, name, host, event) : '';
+  return { output: text && `${JSON.stringify(host.reply(eventName, text))}\n` };
+}
+
+async function answer(root: string, name: string, host: Host, event: HookEvent): Promise<string> {
+  const moment = host.events[String(event.hook_event_name)] as Moment;
+  // What the host may discard does not count as said. So notices wait for a later event.
+  const mayBeDropped = host.mayDropReply?.(moment, event) ?? false;
+  if (mayBeDropped && moment === 'tool') return '';
+  // A subagent shares its parent's conversation id, but not its context. It has its own brief, and gets no notice.
+  const subagent = event[host.subagentKey];
+  const conversation = new Conversation(root, [name, event[host.conversationKey], subagent]);
+  const getsNotice = !subagent && !(mayBeDropped && conversation.hasReadFiles);
+  // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
+  const notice = getsNotice ? (await conversation.takeNotice(toOccasion(host, moment, event))).join('\n') : '';
+
+  let report = NO_REPORT;
+  if (moment === 'start') report = await atStart(root, notice, { withRule: !host.loadsRule });
+  else if (moment === 'prompt') report = await (await loadReports(root)).age();
+  else if (await conversation.claimAgeCheck()) report = await reportIfStale(root);
+  if (report.saysStale && !mayBeDropped) await conversation.recordStaleSaid();
+  return (moment === 'start' ? report.text : `${notice}\n${report.text}`).trim();
+}
+
+function toOccasion({ subagentTool }: Host, moment: Moment, event: HookEvent): Occasion {
+  if (moment !== 'tool') return { call: NO_CALL, reader: 'agent', isStart: moment === 'start' };
+  let reader: Occasion['reader'] = 'agent';
+  if (subagentTool) reader = event.tool_name === subagentTool ? 'agentAfterSubagent' : 'unknown';
+  return { call: readToolCall(event), reader, isStart: false };
 }
 
 /** A host may run hooks in the agent's working folder. That counts only if it is a worktree with its own active.md. */
@@ -60,62 +74,32 @@ function findProjectRoot({ projectVariable }: Host): string {
   return isWorktree ? here : findRoot(project);
 }
 
-/** Both reports use one workspace, and so share git's time limit and its answers. */
+/** Both reports use one workspace, and so share git's time limit and its answers. An error is delivered as text. */
 async function loadReports(root: string) {
   const { openWorkspace, QUICK } = await import('../system/workspace.js');
   const { listReport, ageReport } = await import('../flows/reports.js');
   let workspace: ReturnType<typeof openWorkspace> | undefined;
   const open = () => (workspace ??= openWorkspace({ ...QUICK, root }));
-  return { list: async () => listReport(open()), age: async () => ageReport(open()) };
+  const toReport = async (build: () => Promise<Signal & { stale?: boolean }>): Promise<Report> => {
+    const signal = await build().catch(toFailure);
+    return { text: render(signal), saysStale: 'stale' in signal && !!signal.stale };
+  };
+  return { list: () => toReport(async () => listReport(open())), age: () => toReport(async () => ageReport(open())) };
 }
 
-async function atStart(root: string, { withRule }: { withRule: boolean }): Promise<string> {
+async function atStart(root: string, notice: string, { withRule }: { withRule: boolean }): Promise<Report> {
   const { ruleText } = await import('../setup/rule.js');
-  const rule = withRule ? `${ruleText(root).slice(0, LONGEST_RULE)}\n` : '';
+  const rule = withRule ? `${ruleText(root).slice(0, LONGEST_RULE - notice.length)}\n` : '';
   const goal = (await import('../flows/intent.js')).formatGoal(root);
   const reports = await loadReports(root);
-  // An error is delivered as text, with its token.
-  const list = render(await reports.list().catch(toFailure));
-  const age = render(await reports.age().catch(toFailure));
+  const list = await reports.list();
+  const age = await reports.age();
   // A broken setting fails both reports with the same words.
-  return [rule, ...goal, list, age === list ? '' : age].join('\n').trim();
+  const parts = [rule, ...goal, ...(notice ? [notice] : []), list.text, age.text === list.text ? '' : age.text];
+  return { text: parts.join('\n'), saysStale: age.saysStale };
 }
 
-/** With nowhere to save its stamp it would repeat itself at every call, so then it stays silent. */
-async function afterTool(root: string, stampFile: StampFile<Stamp>, event: HookEvent): Promise<string> {
-  const before = stampFile.read() ?? {};
-  const time = now();
-  const { stamp, text: edits } = await checkForEdits(root, before, event);
-  // A clock that was set back ends the pause.
-  const isPaused = before.agePause && before.agePause.from <= time && time < before.agePause.until;
-  if (isPaused && stamp === before) return '';
-  if (isPaused) {
-    const isSaved = stampFile.save(stamp);
-    return isSaved ? edits : '';
-  }
-
-  const pauseFor = (length: number) => stampFile.save({ ...stamp, agePause: { from: time, until: time + length } });
-  if (!pauseFor(CHECK_AGE_EVERY)) return '';
-  const staleAge = await reportIfStale(root);
-  if (staleAge) pauseFor(REPEAT_STALE_AFTER);
-  return edits + staleAge;
-}
-
-/** While active.md is unchanged, this costs one `stat` and returns the same stamp. Subagents are told nothing. */
-async function checkForEdits(root: string, stamp: Stamp, event: HookEvent): Promise<{ stamp: Stamp; text: string }> {
-  const version = event.agent_id ? undefined : versionOfFile(join(root, ACTIVE));
-  if (!version || version === stamp.version) return { stamp, text: '' };
-  const { findChanges } = await import('../flows/changes.js');
-  const { lines, snapshot } = await findChanges(root, stamp.snapshot, event);
-  return { stamp: { ...stamp, version, snapshot }, text: lines.map((line) => `${printable(line)}\n`).join('') };
-}
-
-async function reportIfStale(root: string): Promise<string> {
-  try {
-    const age = await (await loadReports(root)).age();
-    return age.stale ? render(age) : '';
-  } catch (error) {
-    if (isExpected(error)) return '';
-    throw error;
-  }
+async function reportIfStale(root: string): Promise<Report> {
+  const age = await (await loadReports(root)).age();
+  return age.saysStale ? age : NO_REPORT;
 }

@@ -5,7 +5,7 @@ import { clip, Failure, type Progress } from '../signal';
 import { ACTIVE } from '../system/root';
 import { runShell } from '../system/shell';
 import type { Workspace } from '../system/workspace';
-import { failedRounds, MAX_ROUNDS, type Question, withQuestion, withRounds } from '../tasks/note-entries';
+import { failedRounds, MAX_ROUNDS, questionOfGate, withQuestion, withRounds } from '../tasks/note-entries';
 import { currentProject, originalOf, rejectWaiting } from '../tasks/queue';
 import { isUnfinished, type Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';
@@ -60,10 +60,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
     throw failure(failedRounds(current.note), cause, 'No round was counted. Run `complete` again.');
   }
 
-  const question: Question = {
-    kind: 'decide',
-    text: `verify failed ${MAX_ROUNDS} times (${clip(output.summary || how, 120)}). How should this task go on?`,
-  };
+  const question = questionOfGate(clip(output.summary || how, 120));
   const { result: rounds, queue } = await editTask(workspace, id, (draft, current) => {
     if (!isUnfinished(current)) throw finishedByHand(current);
     const count = Math.min(failedRounds(current.note) + 1, MAX_ROUNDS);

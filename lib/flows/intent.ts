@@ -47,8 +47,11 @@ export function readGoal(root: string): string[] {
   const template = new Set(INTENT_TEMPLATE.split('\n'));
   const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !template.has(line));
   const headings = readHeadingsOf(lines);
-  const sections = GOAL_NOUNS.map((noun) => textOf(findSection(lines, headings, headingPattern(noun))));
-  return sections.find((section) => section.length > 0) ?? startOf(textOf(lines));
+  for (const noun of GOAL_NOUNS) {
+    const section = textOf(findSection(lines, headings, headingPattern(noun)));
+    if (section.length > 0) return section;
+  }
+  return startOf(textOf(lines));
 }
 
 export function formatGoal(root: string): string[] {

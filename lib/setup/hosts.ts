@@ -1,7 +1,9 @@
 // Each agent host's events, settings, hook lines and replies. All that we do differently for a host is decided here.
 // Only the permissions that a user may grant each host are elsewhere, in `help`, which keeps them out of start-up.
 
-type Moment = 'start' | 'prompt' | 'tool';
+import type { HookEvent } from '../system/stdin';
+
+export type Moment = 'start' | 'prompt' | 'tool';
 
 /** Where the program is. The folder in which a hook runs differs from host to host, so each needs its own path. */
 export interface Location {
@@ -19,6 +21,12 @@ export interface Host {
   events: Record<string, Moment>;
   /** The field of an event that names the conversation. */
   conversationKey: string;
+  /** The field that only a subagent's events have. */
+  subagentKey: string;
+  /** The tool that runs a subagent, if the host sends that subagent's events without the field. */
+  subagentTool?: string;
+  /** Whether the text of our reply may never reach the model. */
+  mayDropReply?(moment: Moment, event: HookEvent): boolean;
   /** The variable that names the project's folder, if the host runs hooks in the agent's working folder. */
   projectVariable?: string;
   /** It loads the rule's file itself, so the start hook leaves the rule out. */
@@ -49,9 +57,10 @@ function sharedReply(hookEventName: string, additionalContext: string): object {
 }
 
 /** What Claude Code, Codex and Gemini CLI have in common. Gemini CLI counts `timeout` in milliseconds. */
-function sharedShapes(timeout: number): Pick<Host, 'conversationKey' | 'entry' | 'reply'> {
+function sharedShapes(timeout: number): Pick<Host, 'conversationKey' | 'subagentKey' | 'entry' | 'reply'> {
   return {
     conversationKey: 'session_id',
+    subagentKey: 'agent_id',
     entry: (command) => ({ hooks: [{ type: 'command', command, timeout }] }),
     reply: sharedReply,
   };
@@ -91,6 +100,8 @@ const cursor: Host = {
   requiredKeys: { version: 1 },
   events: { sessionStart: 'start', beforeSubmitPrompt: 'prompt', postToolUse: 'tool', postToolUseFailure: 'tool' },
   conversationKey: 'conversation_id',
+  subagentKey: 'parent_tool_call_id',
+  mayDropReply: (moment) => moment !== 'tool',
   loadsRule: true,
   command: ({ fromRoot }) => `node ${fromRoot} hook cursor`,
   oldCommands: () => [],
@@ -138,6 +149,9 @@ const gemini: Host = {
   settings: '.gemini/settings.json',
   allowsComments: true,
   events: { SessionStart: 'start', BeforeAgent: 'prompt', AfterTool: 'tool' },
+  subagentTool: 'invoke_agent',
+  // A tool's own error, such as a missing file. A shell command that exits with 1 is not one.
+  mayDropReply: (_, { tool_response: response }) => !!(response as { error?: unknown } | undefined)?.error,
   command: ({ fromRoot }) => `node ${fromRoot} hook gemini ${EXIT_0}`,
   oldCommands: ({ fromRoot }) => [`node ${fromRoot} hook gemini || exit 0`],
   needs:

@@ -1,49 +1,46 @@
-// What the after-tool hook remembers of a conversation. Stamps are kept in the temporary folder, not in the work tree.
+// A stamp is a JSON file in which the hook remembers something of a conversation from one event to the next.
 
-import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { ignoreSystemError } from './files';
+import { readFileSync } from 'node:fs';
+import { isExpected } from '../signal';
+import type { Lock } from './lock';
+import { claimFolder, privatePath, savePrivately } from './temporary';
 
-/** FNV-1a, since loading `node:crypto` would slow every hook. */
-export function hash(text: string): string {
-  let value = 0xcbf29ce484222325n;
-  for (let i = 0; i < text.length; i++)
-    value = BigInt.asUintN(64, (value ^ BigInt(text.charCodeAt(i))) * 0x100000001b3n);
-  return value.toString(16);
-}
+/** In milliseconds. Hosts stop a hook after 10 s, and it may need 2 s for git. */
+const LOCK_TIMEOUT = 2_000;
 
 export interface StampFile<T> {
   /** Undefined where there is none yet. */
   read(): T | undefined;
   /** False if it cannot be saved. */
   save(stamp: T): boolean;
+  /** Runs `action` while no other hook runs one on this stamp. Undefined if the lock or the action fails. */
+  withLock<R>(action: () => R | Promise<R>): Promise<R | undefined>;
 }
 
-export function openStamp<T>(conversation: string): StampFile<T> {
-  const user = process.getuid?.();
-  const folder = join(tmpdir(), `signal-task-${user ?? 'stamps'}`);
-  // A conversation's id comes from outside, so only its hash is used as a name.
-  const file = join(folder, hash(conversation));
+export function openStamp<T>(key: unknown[]): StampFile<T> {
+  const path = privatePath(key);
   return {
     read() {
       try {
-        return JSON.parse(readFileSync(file, 'utf8'));
+        return JSON.parse(readFileSync(path, 'utf8'));
       } catch {
         return undefined;
       }
     },
-    save(stamp) {
-      const saved = ignoreSystemError(() => {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        // The temporary folder is shared, so a folder or a link that another user put there is not written to.
-        if (user !== undefined && lstatSync(folder).uid !== user) return false;
-        // Hosts run tools in parallel, and another hook must not read half a stamp.
-        writeFileSync(`${file}.${process.pid}`, JSON.stringify(stamp));
-        renameSync(`${file}.${process.pid}`, file);
-        return true;
-      });
-      return saved ?? false;
+    save: (stamp) => savePrivately(path, JSON.stringify(stamp)),
+    async withLock(action) {
+      const { acquireLock } = await import('./lock.js');
+      let lock: Lock | undefined;
+      try {
+        if (!claimFolder(path)) return undefined;
+        lock = acquireLock(path, LOCK_TIMEOUT);
+        return await action();
+      } catch (error) {
+        if (isExpected(error)) return undefined;
+        throw error;
+      } finally {
+        lock?.release();
+      }
     },
   };
 }

@@ -44,7 +44,9 @@ export function contentOf(source: Source, task: BlockWithText): Content {
 
 export function findEdits(before: Content, after: Content): Edit[] {
   const inValue = (part: 'title' | 'Status'): Edit[] =>
-    keyOf(before[part]) === keyOf(after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
+    before[part] === after[part] || keyOf(before[part]) === keyOf(after[part])
+      ? []
+      : [{ part, was: before[part], now: after[part] }];
   const inLines = (part: 'Note' | 'text', separator: string): Edit[] =>
     compareLines(before[part], after[part], separator).map((edit) => ({ part, ...edit }));
   return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
@@ -52,6 +54,7 @@ export function findEdits(before: Content, after: Content): Edit[] {
 
 /** The new and reworded lines in their order, and then those that are gone. `separator` joins wrapped lines. */
 export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
+  if (before.join('\n') === after.join('\n')) return [];
   const keyOfAll = (lines: string[]) => keyOf(lines.map(withoutMarkers).filter(Boolean).join(separator));
   if (keyOfAll(before) === keyOfAll(after)) return [];
   const gone = without(before, after);

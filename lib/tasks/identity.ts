@@ -16,18 +16,21 @@ import { idsIn, splitId } from './ids';
 import { findLinked, groupBy, pairByRules, type Rule } from './pairing';
 import { type Collision, isUnfinished, type Task } from './read/model';
 
+/** The evidence. The hook saves it, to find a task again after the file has changed. */
+export type Identity = Pick<Task, 'id' | 'formerIds' | 'added' | 'title'> & { project: { name: string } };
+
 /** Its id, then those that it had before. */
-export function idsOf({ id, formerIds }: Task): string[] {
+export function idsOf({ id, formerIds }: Identity): string[] {
   return id ? [id, ...formerIds] : [];
 }
 
 const projectInId = (id: string | undefined) => id && splitId(id)[0];
-const byTitle = ({ title }: Task) => comparisonKey(title);
-const byDateAndTitle = (task: Task) => task.added && `${task.added} ${byTitle(task)}`;
-const byIdAndTitle = (task: Task) =>
+const byTitle = ({ title }: Identity) => comparisonKey(title);
+const byDateAndTitle = (task: Identity) => task.added && `${task.added} ${byTitle(task)}`;
+const byIdAndTitle = (task: Identity) =>
   (task.id ? idsOf(task) : [`no id in ${task.project.name}`]).map((id) => `${id} ${byTitle(task)}`);
-const byIdAndDate = (task: Task) => (task.added ? idsOf(task).map((id) => `${id} ${task.added}`) : []);
-const byAllThree = (task: Task) => byIdAndTitle(task).map((key) => `${task.added} ${key}`);
+const byIdAndDate = (task: Identity) => (task.added ? idsOf(task).map((id) => `${id} ${task.added}`) : []);
+const byAllThree = (task: Identity) => byIdAndTitle(task).map((key) => `${task.added} ${key}`);
 
 /** Copies and collisions share an id. So a text that mentions none of these ids need not even be parsed. */
 export function mentionsAnyId(text: string, ids: string[]): boolean {
@@ -66,9 +69,9 @@ export function findCopies(archived: Task[], active: Task[]): Task[][] {
 }
 
 // An archived task has no project but the one in its id.
-const byProjectDateAndTitle = (task: Task) => task.added && `${projectInId(task.id)} ${byDateAndTitle(task)}`;
-const byIdAndTitleIfUndated = (task: Task) => !task.added && byIdAndTitle(task);
-const ON_TWO_BRANCHES: Rule<Task>[] = [
+const byProjectDateAndTitle = (task: Identity) => task.added && `${projectInId(task.id)} ${byDateAndTitle(task)}`;
+const byIdAndTitleIfUndated = (task: Identity) => !task.added && byIdAndTitle(task);
+const ON_TWO_BRANCHES: Rule<Identity>[] = [
   [byAllThree],
   [byProjectDateAndTitle],
   [byIdAndTitleIfUndated, byIdAndTitle],
@@ -79,12 +82,12 @@ const ON_TWO_BRANCHES: Rule<Task>[] = [
  * Each task of one branch with the same task on another. With no date the id must match, and with no id the project.
  */
 export function pairAcrossBranches(ours: Task[], theirs: Task[]): Map<Task, Task> {
-  return pairByRules(ours, theirs, ON_TWO_BRANCHES);
+  return pairByRules<Task>(ours, theirs, ON_TWO_BRANCHES);
 }
 
 /** Each task of a version with what it has become in a later one. */
-export function findInLaterVersion(earlier: Task[], later: Task[]): Map<Task, Task> {
-  const pairs = pairByRules(earlier, later, [
+export function findInLaterVersion<T extends Identity>(earlier: T[], later: T[]): Map<T, T> {
+  const pairs = pairByRules<T>(earlier, later, [
     ...ON_TWO_BRANCHES,
     // It got an id of another project from a release that recorded no former ids.
     [byDateAndTitle],
@@ -99,11 +102,41 @@ export function findInLaterVersion(earlier: Task[], later: Task[]): Map<Task, Ta
   const paired = new Set([...pairs].flat());
   const isEarlier = new Set(earlier);
   const rest = [...earlier, ...later].filter((task) => !paired.has(task));
-  for (const [task, only, rival] of findLinked(rest, byIdAndDate) as [Task, Task, Task?][]) {
+  for (const [task, only, rival] of findLinked(rest, byIdAndDate) as [T, T, T?][]) {
     if (!rival && isEarlier.has(task) && !isEarlier.has(only)) pairs.set(task, only);
   }
   return pairs;
 }
+
+/**
+ * Like `findInLaterVersion`, for a file that is being edited. An agent knows a task by its id, so a block with no date
+ * may be reworded and still be the same task.
+ */
+export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T, T> {
+  const steps: ((earlier: T[], later: T[]) => Map<T, T>)[] = [
+    // Nearly all tasks are unchanged, and this finds them quickly.
+    (a, b) => pairByRules(a, b, [[({ id, added, title, project }) => `${id} ${added} ${project.name} ${title}`]]),
+    findInLaterVersion,
+    (a, b) =>
+      pairByRules(a, b, [
+        [idIfUndated, ownId],
+        [ownId, idIfUndated],
+      ]),
+  ];
+  const pairs = new Map<T, T>();
+  for (const step of steps) {
+    const paired = new Set(pairs.values());
+    const found = step(
+      earlier.filter((task) => !pairs.has(task)),
+      later.filter((task) => !paired.has(task)),
+    );
+    for (const [task, version] of found) pairs.set(task, version);
+  }
+  return pairs;
+}
+
+const ownId = ({ id }: Identity) => id;
+const idIfUndated = ({ id, added }: Identity) => !added && id;
 
 /** The side from which a task has just arrived, if it has. A typed task that has just got its id stands for itself. */
 export type ArrivedFrom = 'ours' | 'theirs' | Task | undefined;

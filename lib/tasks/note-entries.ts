@@ -28,6 +28,11 @@ export function isQuestion(entry: string): boolean {
   return ASK.test(entry);
 }
 
+/** An entry as it was given to `ask`. Any other entry is unchanged. */
+export function withoutAskMark(entry: string): string {
+  return entry.replace(ASK, '');
+}
+
 export function isAnswer(entry: string): boolean {
   return ANSWER.test(entry);
 }
@@ -83,7 +88,7 @@ export function openQuestions(note: string): Question[] {
     if (!isOpen(item)) return [];
     const asked = item.answer ? item.text : (items[i - 1]?.text ?? '');
     const kind = ASK.exec(asked)?.[1];
-    return { kind: kind === 'configure' || kind === 'urgent' ? kind : 'decide', text: asked.replace(ASK, '') };
+    return { kind: kind === 'configure' || kind === 'urgent' ? kind : 'decide', text: withoutAskMark(asked) };
   });
 }
 
@@ -129,4 +134,16 @@ export function withRounds(note: string, rounds: number): string {
   const others = entriesOf(note).filter((entry) => !ROUND.test(entry));
   const rest = failedRounds(note) > 0 ? others.join(' | ') : note;
   return rounds > 0 ? withEntry(rest, `VERIFY: failed ${rounds}/${MAX_ROUNDS}`) : rest;
+}
+
+/** What the last failure of `verify` asks. */
+export function questionOfGate(reason: string): Question {
+  return { kind: 'decide', text: `verify failed ${MAX_ROUNDS} times (${reason}). How should this task go on?` };
+}
+
+/** Whether the entry is the count of failures, or that question. */
+export function isEntryOfGate(entry: string): boolean {
+  return (
+    ROUND.test(entry) || /^ASK\(decide\): verify failed \d+ times \(.*\)\. How should this task go on\?$/.test(entry)
+  );
 }

@@ -78,7 +78,7 @@ row('`add`', 1_000, measure(thousand.add, 101));
 small.add.before();
 measure(small.hook, 1); // The first call checks. All later ones fall between checks.
 row('after-tool hook between checks', 100, measure({ ...small.hook, expect: /^$/ }, 101));
-const afterEdit = { ...small.hook, before: small.typeBelowFirstTask, expect: /Changed in P1-A1: text/ };
+const afterEdit = { ...small.hook, before: small.typeBelowFirstTask, expect: /in the text of P1-A1/ };
 row('after-tool hook after an edit', 100, measure(afterEdit, 101));
 if (process.argv.includes('--quick')) process.exit();
 

@@ -46,7 +46,8 @@ test.each([
   );
   expect(await mapInTurn([prompt, tool, tool, 'Stop', 'constructor'], (name) => hook(project, host, name))).toEqual([
     AGE,
-    AGE,
+    // The prompt has just said STALE, but Cursor may have dropped that text.
+    host === 'cursor' ? AGE : '',
     '',
     '',
     '',
@@ -60,8 +61,8 @@ test('a four-hour turn is cued within 5 minutes of going stale, then every 30, u
   for (let minute = 0; minute < 240; minute++) {
     const hours = 4 - minute / 60;
     if (minute === 200) project.commit({ 'INTENT.md': 'y' }, hours);
-    if (await hook(project, 'codex', 'PostToolUse', { env: { TASK_NOW: hoursAgo(hours).toISOString() } }))
-      cued.push(minute);
+    const text = await hook(project, 'codex', 'PostToolUse', { env: { TASK_NOW: hoursAgo(hours).toISOString() } });
+    if (text.includes('last changed')) cued.push(minute);
   }
   // The printed age reaches 2.0 hours at minute 114.6.
   expect(cued).toEqual([115, 145, 175]);

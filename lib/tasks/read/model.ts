@@ -61,7 +61,7 @@ export interface Block {
   secondStatus: number | undefined;
 }
 
-export function isUnfinished({ state }: Block): boolean {
+export function isUnfinished({ state }: Pick<Block, 'state'>): boolean {
   return state === 'todo' || state === 'other';
 }
 

@@ -125,6 +125,19 @@ export function linesUnder(file: ParsedLines, { body, end }: NestedHeading): num
   return positionsBetween(body, end).filter((at) => !belongsToFile(file, at));
 }
 
+/** For each task whose text a misplaced task has ended, the positions from there to the next task or heading. */
+export function linesOfNoOwner(file: TaskFile): number[][] {
+  const { tasks, headings, infos } = file;
+  const starts = new Set([...tasks.map(({ start }) => start), ...headings.map(({ at }) => at)]);
+  return tasks.flatMap(({ end }) => {
+    const positions: number[] = [];
+    for (let at = end; !starts.has(at) && at < infos.length; at++) {
+      if (!isBlankAt(infos, at) && !belongsToFile(file, at)) positions.push(at);
+    }
+    return positions.length > 0 ? [positions] : [];
+  });
+}
+
 function belongsToFile({ infos, current }: ParsedLines, at: number): boolean {
   return isFileLine(infoAt(infos, at)) || isWithin(current, at);
 }

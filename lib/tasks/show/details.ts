@@ -67,19 +67,26 @@ function formatClipNotice({ id }: Task): string {
   return id ? `(Clipped; see \`list ${id}\`.)` : '(Clipped.)';
 }
 
-/** Each heading gets an equal share of the budget, or more where the others need less. */
 export function formatHeadingTexts(texts: HeadingText[], budget: number): Clipped {
-  const total = sizeOf(texts.flatMap(({ lines }) => lines));
-  const parts = texts.map(({ heading, lines }) => {
-    const share = Math.max(budget / texts.length, budget - (total - sizeOf(lines)));
-    const clipped = clipLines(lines, share);
-    return { ...clipped, lines: [formatScope(heading), ...indent(clipped.lines)] };
-  });
-  return { lines: parts.flatMap(({ lines }) => lines), isWhole: parts.every(({ isWhole }) => isWhole) };
+  const parts = clipEach(
+    texts.map(({ lines }) => lines),
+    budget,
+  );
+  const lines = texts.flatMap(({ heading }, i) => [
+    heading.kind === 'top' ? 'For all tasks:' : `For all tasks under ${quoteName(heading)}:`,
+    ...indent(parts[i]?.lines ?? []),
+  ]);
+  return { lines, isWhole: parts.every(({ isWhole }) => isWhole) };
 }
 
-function formatScope({ kind, name }: NestedHeading): string {
-  return kind === 'top' ? 'For all tasks:' : `For all tasks under "${clip(name, 40) || '---'}":`;
+export function quoteName({ name }: NestedHeading): string {
+  return `"${clip(name, 40) || '---'}"`;
+}
+
+/** Each text gets an equal share of the budget, or more where the others need less. */
+export function clipEach(texts: string[][], budget: number): Clipped[] {
+  const total = sizeOf(texts.flat());
+  return texts.map((lines) => clipLines(lines, Math.max(budget / texts.length, budget - (total - sizeOf(lines)))));
 }
 
 /** The characters that lines take up, with their indent and line end. */

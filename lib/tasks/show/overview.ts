@@ -30,11 +30,11 @@ const SCALES = [
 ];
 type Scale = (typeof SCALES)[number];
 
-function fitBudget(build: (scale: Scale) => string[]): string[] {
+function fitBudget(build: (scale: Scale) => string[], budget = BUDGET): string[] {
   let lines: string[] = [];
   for (const scale of SCALES) {
     lines = build(scale);
-    if (lines.join('\n').length < BUDGET) break;
+    if (lines.join('\n').length < budget) break;
   }
   return lines;
 }
@@ -78,27 +78,29 @@ interface News {
   notices?: string[];
   /** The task that has just been completed. Its text goes first. */
   completed?: Task;
+  /** The agent has been shown the next task before, so only its title is repeated. */
+  isKnown?: boolean;
+  /** In characters. */
+  budget?: number;
 }
 
 /** The next task with all that was written about it, or else why there is none and where work is ready. */
-export function formatWhatNow(queue: Queue, { notices = [], completed }: News = {}): string[] {
+export function formatWhatNow(queue: Queue, { notices = [], completed, isKnown, budget }: News = {}): string[] {
   const tasks = queue.project?.tasks ?? [];
   const next = tasks.find(isUpcoming);
   const warnings = next && !queue.gaveIds ? findMergeWarnings(queue) : findWarnings(queue);
   let why = warnings.length > 0 ? 'No task is ready.' : 'No task is left to do.';
   if (tasks.some(isUnfinished)) why = 'No task is ready; `list` shows what waits.';
-  return fitBudget((scale) => [
-    ...(completed ? formatCompletedText(queue.file, completed, scale) : []),
-    ...(next ? formatNext(queue.file, next, scale) : [why]),
-    ...(next && !next.id ? ['Run `list` to give it an id.'] : []),
-    ...formatReadyElsewhere(queue, scale.rows),
-    ...formatWarningsAndNotices(warnings, notices, scale),
-  ]);
-}
-
-/** A task that is not the next, with all that was written about it. */
-export function formatWhole(file: TaskFile, task: Task): string[] {
-  return fitBudget((scale) => [...formatHead('', task, scale.width), ...formatDetails(file, task, scale)]);
+  return fitBudget(
+    (scale) => [
+      ...(completed ? formatCompletedText(queue.file, completed, scale) : []),
+      ...(next ? (isKnown ? formatKnownNext : formatNext)(queue.file, next, scale) : [why]),
+      ...(next && !next.id ? ['Run `list` to give it an id.'] : []),
+      ...formatReadyElsewhere(queue, scale.rows),
+      ...formatWarningsAndNotices(warnings, notices, scale),
+    ],
+    budget,
+  );
 }
 
 /** Nothing while the current project has a ready task, or where TASK_PROJECT keeps the agent on it. */
@@ -130,6 +132,11 @@ function formatHead(label: string, task: Task, width: number): string[] {
 
 function formatNext(file: TaskFile, task: Task, scale: Scale): string[] {
   return [...formatHead('Next: ', task, Math.max(scale.width, 120)), ...formatDetails(file, task, scale)];
+}
+
+function formatKnownNext(file: TaskFile, task: Task, scale: Scale): string[] {
+  const hasMore = task.id && (task.remark || formatDetails(file, task, scale).length > 0);
+  return [`Next: ${clip(formatTitle(task), 120)}${hasMore ? ` (see \`list ${task.id}\`)` : ''}`];
 }
 
 /** A person may have typed it while the agent was at work on the task. */

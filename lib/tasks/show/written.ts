@@ -19,7 +19,7 @@ import { remarkInDates } from '../read/dates';
 import { COMMENT } from '../read/hidden';
 import { describeLine, infoAt, isHidden } from '../read/markdown';
 import type { BlockWithText, LineInfo, NestedHeading, Source, Task, TaskFile } from '../read/model';
-import { linesUnder } from '../read/outline';
+import { linesOfNoOwner, linesUnder } from '../read/outline';
 import { readField } from '../read/paragraph';
 
 export interface HeadingText {
@@ -56,11 +56,24 @@ function isAnswerLine({ fields, note, waiting }: Task, at: number): boolean {
 
 /** The text of each heading that the task is under, outermost first. */
 export function headingTextsOf(file: TaskFile, task: Task): HeadingText[] {
-  const headings = [...task.heading.parents, task.heading].filter(({ body, end }) => end > body);
-  return headings.flatMap((heading) => {
-    const lines = withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
+  return headingsOver(task).flatMap((heading) => {
+    const lines = textUnder(file, heading);
     return lines.length > 0 ? { heading, lines } : [];
   });
+}
+
+export function headingsOver({ heading }: Task): NestedHeading[] {
+  return [...heading.parents, heading];
+}
+
+export function textUnder(file: TaskFile, heading: NestedHeading): string[] {
+  if (heading.end <= heading.body) return [];
+  return withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
+}
+
+/** A line that is meant as a task, but is not read as one, ends the text of the task above. These are such lines. */
+export function textOfNoOwner(file: TaskFile): string[] {
+  return linesOfNoOwner(file).flatMap((positions) => readLines(file, positions[0] ?? 0, positions));
 }
 
 /**

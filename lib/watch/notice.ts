@@ -1,0 +1,185 @@
+// Puts changes into words, in under 2,000 characters. A notice says what is now so, and never who did it or why.
+// All that a person typed is indented, so that it cannot pass for a line of ours.
+//
+//   P1-A1 is held, so stop work on it for now. Its Status is:
+//     on hold
+//   New in the Note of P1-A1:
+//     do NOT touch the prod db
+//   Next: P1-A2: Set the retention
+
+import { clip, printable } from '../signal';
+import { ACTIVE, INTENT } from '../system/root';
+import { isEmptyAnswer } from '../tasks/note-entries';
+import { groupBy } from '../tasks/pairing';
+import { isUpcoming, type Queue } from '../tasks/queue';
+import type { State } from '../tasks/read/model';
+import { indent } from '../tasks/show/as-typed';
+import { clipEach } from '../tasks/show/details';
+import { formatWhatNow } from '../tasks/show/overview';
+import type { Change } from './changes';
+
+/** In characters. The rest of the 2,000 is for the age fact, which may follow. */
+const BUDGET = 1800;
+
+/** The first of these at which the notice fits is used: how many statements, and the characters for the other parts. */
+const SCALES = [
+  { statements: 12, quotes: 1500, next: 1600 },
+  { statements: 12, quotes: 1000, next: 600 },
+  { statements: 6, quotes: 600, next: 600 },
+  { statements: 3, quotes: 300, next: 0 },
+  { statements: 1, quotes: 150, next: 0 },
+];
+
+/** After such a change the agent may have to take another task. */
+const AFFECTS_NEXT: Change['part'][] = ['next', 'Status', 'presence', 'project', 'current project'];
+
+export interface NoticeContext {
+  /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
+  queue: Queue | undefined;
+  isNextUnknown: boolean;
+  goal: string[];
+}
+
+/** One sentence, and the typed lines that it quotes. */
+interface Statement {
+  sentence: string;
+  quotes: string[];
+  /** Its first change. */
+  change: Change;
+}
+
+export function formatNotice(changes: Change[], { queue, isNextUnknown, goal }: NoticeContext): string[] {
+  const statements = toStatements(changes, goal);
+  const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
+  let lines: string[] = [];
+  for (const scale of SCALES) {
+    lines = [
+      ...formatStatements(statements.slice(0, scale.statements), scale.quotes),
+      ...formatLeftOut(statements.slice(scale.statements)),
+      ...formatReopening(changes),
+      ...(hasNext ? formatOvertaken(queue, changes) : []),
+      ...(hasNext ? formatWhatNow(queue, { budget: scale.next, isKnown: !isNextUnknown }) : []),
+    ].map(printable);
+    if (lines.join('\n').length < BUDGET) break;
+  }
+  const isOfGoalAlone = changes.every(({ part }) => part === 'goal');
+  return lines.length === 0 || isOfGoalAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
+}
+
+/** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
+function toStatements(changes: Change[], goal: string[]): Statement[] {
+  const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
+  const sorted = changes.toSorted((a, b) => isUrgent(b) - isUrgent(a));
+  return [...groupBy(sorted, describe)].map(([sentence, same]) => {
+    const change = same[0] as Change;
+    const quotes = change.part === 'goal' ? quoteGoal(goal, same) : same.flatMap(quote);
+    return { sentence: sentence as string, quotes, change };
+  });
+}
+
+const BY_STATE: Record<State, string> = {
+  todo: 'is open',
+  other: 'is held, so stop work on it for now',
+  cancelled: 'is cancelled, so stop work on it',
+  completed: 'is marked as completed, so stop work on it',
+};
+
+function describe(change: Change): string | undefined {
+  const { part, subject = '', place, was, now, task } = change;
+  switch (part) {
+    case 'Status':
+      return `${subject} ${BY_STATE[task?.state ?? 'todo']}. Its Status is:`;
+    case 'presence':
+      return now
+        ? `${subject} is back in ${ACTIVE}.`
+        : `${subject} is no longer in ${ACTIVE}, so stop work on that task.`;
+    case 'title':
+      return `The title of ${subject} is now:`;
+    case 'id':
+      return now ? `${was} is now ${now}.` : `${was} has lost its id. Run \`list\` to give it a new one.`;
+    case 'project':
+      return `${subject} is now in the project ${clip(now ?? '', 80)}.`;
+    case 'heading':
+      return `${subject} is ${now ? `now under ${clip(now, 120, 'end')}` : `no longer under ${clip(was ?? '', 120, 'end')}`}.`;
+    case 'Note':
+    case 'text':
+      return `${describeEdit(change)} in the ${part} of ${subject}:`;
+    case 'heading text':
+      return `${describeEdit(change)} in the text ${place}, for ${clip(subject, 60)}:`;
+    case 'uncarried text':
+      return `${describeEdit(change)} in the text ${place}, which is for no open task:`;
+    case 'current project':
+      return `The current project is now ${clip(now ?? '', 80)}.`;
+    case 'goal':
+      return `The goal in ${INTENT} is now:`;
+    case 'next':
+      return undefined;
+  }
+}
+
+function describeEdit(change: Change): string {
+  const { was, now } = change;
+  if (now === undefined) return 'No longer';
+  if (was === now) return 'Reordered';
+  return was === undefined || isEmptyAnswer(was) || findAppended(change) ? 'New' : 'Reworded';
+}
+
+function quote(change: Change): string[] {
+  const { part, was, now } = change;
+  if (['id', 'project', 'heading', 'presence', 'current project'].includes(part)) return [];
+  const appended = findAppended(change);
+  return [appended ? `… ${appended}` : (now ?? was ?? '').trim()];
+}
+
+/** People type at the end of the Note, and so add to the agent's last entry. That entry is not repeated. */
+function findAppended({ part, was, now }: Change): string | undefined {
+  if (part !== 'Note' || !was || isEmptyAnswer(was) || !now?.startsWith(was)) return undefined;
+  return /^[\s,;.:]+(.*)/.exec(now.slice(was.length))?.[1];
+}
+
+/** The goal's start, and any new line that comes later. */
+function quoteGoal(goal: string[], changes: Change[]): string[] {
+  const start = clip(goal.join(' '), 600);
+  return [start, ...changes.flatMap(({ now }) => (now && !start.includes(printable(now)) ? now : []))];
+}
+
+function formatStatements(statements: Statement[], budget: number): string[] {
+  const clipped = clipEach(
+    statements.map(({ quotes }) => quotes),
+    budget,
+  );
+  return statements.flatMap(({ sentence, change }, i) => {
+    const { lines = [], isWhole = true } = clipped[i] ?? {};
+    return [sentence, ...indent(isWhole ? lines : [...lines, `(Clipped; see ${sourceOf(change)}.)`])];
+  });
+}
+
+function formatLeftOut(statements: Statement[]): string[] {
+  const sources = [...new Set(statements.map(({ change }) => sourceOf(change)))];
+  return sources.length > 0 ? [`More has changed; see ${clip(sources.join(', '), 300)}.`] : [];
+}
+
+function sourceOf({ part, task }: Change): string {
+  if (part === 'goal') return INTENT;
+  return task?.id ? `\`list ${task.id}\`` : ACTIVE;
+}
+
+/** Words may have been typed in a task just before the agent completed it, or since. */
+function formatReopening(changes: Change[]): string[] {
+  const stopped = new Set(changes.flatMap(({ part, subject }) => (part === 'Status' ? subject : [])));
+  const isUnmet = ({ part, subject, task }: Change) =>
+    ['title', 'Note', 'text'].includes(part) && task?.state === 'completed' && !stopped.has(subject);
+  const names = [...new Set(changes.filter(isUnmet).map(({ subject }) => subject))];
+  if (names.length === 0) return [];
+  return [
+    `Completed already: ${clip(names.join(', '), 60)}. If the work does not meet this, set the Status back to TODO.`,
+  ];
+}
+
+/** Another task comes first now, but nothing is wrong with the one that was next. */
+function formatOvertaken({ file, project }: Queue, changes: Change[]): string[] {
+  const id = changes.findLast(({ part }) => part === 'next')?.was;
+  const earlier = id && file.tasks.find((task) => task.id === id);
+  if (!earlier || !isUpcoming(earlier) || earlier === project?.tasks.find(isUpcoming)) return [];
+  return [`${id} is no longer next. If you are working on it, you may finish it first.`];
+}
