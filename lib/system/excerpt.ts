@@ -1,39 +1,79 @@
-// Cuts a command's output down to what an agent needs: the first failure, and the end.
-// The end alone is not enough, since test runners go on to list the tests that pass.
+// Cuts a command's output down to what an agent needs: the reason for the first failure, and the end.
+// The end alone is not enough, since test runners go on to list other tests. No tool has a parser of its own here.
 
-import { clip, redactedLines } from '../signal';
+import { clip, printable, redactedLines } from '../signal';
 
 export interface Excerpt {
   lines: string[];
-  /** The first line that reports a failure, or else the last line. */
+  /** The first line that names a failing test or gives a reason. Undefined where no line reports a failure. */
   summary: string | undefined;
+  /** All of the output, without colours and secrets, if `lines` has only a part of it. */
+  whole: string | undefined;
 }
 
-/** How test runners and compilers start such a line: `not ok`, `✖`, `--- FAIL:`, `FAILED`, `a.ts(1,2): error`. */
-const FAILURE = /^[\s-]{0,40}(?:not ok\b|[✖✕✗×] |FAIL(?:ED)?\b)|^(?:\S+: )?error\b/;
+/** How a line that says why something failed starts. */
+const REASON = new RegExp(
+  `^\\s{0,40}(?:${[
+    '[\\w.]{0,80}(?:Error|Exception)(?: \\[\\w+\\])?:', // AssertionError [ERR_ASSERTION]: 2 == 3
+    '(?:\\S{1,300}(?::| -) )?error(?:\\[\\w+\\]| TS\\d+)?:', // a.ts:1:7 - error TS2322: …
+    '\\d+:\\d+ +error ', // 1:1  error  'x' is not defined
+    "thread '.{1,300} panicked at",
+    'Expected:|Difference \\(|E {3}',
+    '● (?!Console)', // ● adds two numbers
+  ].join('|')})`,
+);
+const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘] )/;
+/** These say only that something failed: `--- FAIL: TestAdd`, `FAIL a.test.js`, `error Command failed`. */
+const VERDICT = /^[\s-]{0,40}FAIL(?:ED)?\b|^(?:\S+: )?error\b/;
+/** A test that is expected to fail: `not ok 1 - rounds # TODO`, or `✖ rounds (2ms) # not yet`. */
+const TODO_TEST = / # TODO\b|ms\) # /;
 
 const MOST_LINES = 40;
-/** `go test -v` prints the reason above the line that says FAIL. */
-const LINES_ABOVE_FAILURE = 3;
+const LINES_AT_END = 16;
+/** The test's name is among these. */
+const LINES_ABOVE_REASON = 10;
 const LONGEST_LINE = 400;
 
 const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]{0,30}[A-Za-z]`, 'g');
 
 export function excerptOf(output: string): Excerpt {
-  const all = output.trim() ? redactedLines(output.trimEnd()).map((line) => line.replace(COLOURS, '')) : [];
-  const failure = all.findIndex((line) => FAILURE.test(line));
-  const firstShown = Math.max(failure - LINES_ABOVE_FAILURE, 0);
-  const isFarFromEnd = failure >= 0 && firstShown < all.length - MOST_LINES;
-  const half = MOST_LINES / 2;
-  const lines = isFarFromEnd
-    ? [
-        ...leftOut(firstShown),
-        ...all.slice(firstShown, firstShown + half),
-        ...leftOut(all.length - firstShown - MOST_LINES),
-        ...all.slice(-half),
-      ]
-    : [...leftOut(all.length - MOST_LINES), ...all.slice(-MOST_LINES)];
-  return { lines: lines.map((line) => clip(line, LONGEST_LINE)), summary: (all[failure] ?? all.at(-1))?.trim() };
+  const all = output.trim() ? redactedLines(output.trimEnd()).map((line) => printable(line.replace(COLOURS, ''))) : [];
+  const searched = withoutTodoTests(all);
+  const find = (...patterns: RegExp[]) => {
+    const at = searched.findIndex((line) => patterns.some((pattern) => pattern.test(line)));
+    return at < 0 ? undefined : at;
+  };
+  const lines = keepAround(all, find(REASON) ?? find(FAILED_TEST, VERDICT)).map((line) => clip(line, LONGEST_LINE));
+  const summaryAt = find(FAILED_TEST, REASON) ?? find(VERDICT);
+  const isWhole = all.length <= MOST_LINES && all.every(({ length }) => length <= LONGEST_LINE);
+  return {
+    lines,
+    summary: summaryAt === undefined ? undefined : all[summaryAt]?.trim(),
+    whole: isWhole ? undefined : `${all.join('\n')}\n`,
+  };
+}
+
+/** Empties the line of each such test, and the lines that are indented under it. */
+function withoutTodoTests(lines: string[]): string[] {
+  let todoIndent = Infinity;
+  return lines.map((line) => {
+    const indent = line.search(/\S/);
+    if (indent >= 0 && indent <= todoIndent) todoIndent = TODO_TEST.test(line) ? indent : Infinity;
+    return todoIndent < Infinity ? '' : line;
+  });
+}
+
+/** The lines around a failure, and the last ones. With no failure, or one near the end, just the last ones. */
+function keepAround(lines: string[], failure: number | undefined): string[] {
+  const start = Math.max((failure ?? lines.length) - LINES_ABOVE_REASON, 0);
+  const extra = lines.length - MOST_LINES;
+  if (start >= extra) return [...leftOut(extra), ...lines.slice(-MOST_LINES)];
+  return [
+    ...leftOut(start),
+    ...lines.slice(start, start + MOST_LINES - LINES_AT_END),
+    ...leftOut(extra - start),
+    ...lines.slice(-LINES_AT_END),
+  ];
 }
 
 function leftOut(count: number): string[] {

@@ -1,0 +1,67 @@
+// The fixtures are real output of each tool. Most have one first failure, `adds two numbers`, and much that follows it.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { excerptOf } from '../../lib/system/excerpt';
+import { HOME } from '../support/project';
+
+const FOLDER = `${HOME}/test/fixtures/verify-output`;
+const LEFT_OUT = '… (some output is left out)';
+
+// biome-ignore format: one line to a case
+const CASES = [
+  // The fixture, then its summary, and what the excerpt must show of the first failure: its name and its reason.
+  ['ava', '✘ [fail]: adds two numbers', /adds two numbers\n\n {2}test.js:2\n[\s\S]*- 2\n {2}\+ 3/],
+  ['cargo', "thread 'adds_two_numbers'", /adds_two_numbers.*\n.*\n {2}left: 2\n right: 3/],
+  ['eslint', "1:1  error    'total' is not defined", /a\.js\n.*'total' is not defined/],
+  ['go', '--- FAIL: TestAddsTwoNumbers', /got 2, want 3\n--- FAIL: TestAddsTwoNumbers/],
+  ['jest', '✕ adds two numbers', /● adds two numbers\n[\s\S]*Expected: 3\n +Received: 2/],
+  ['jest-console', '● adds two numbers', /● adds two numbers\n[\s\S]*- {3}3,\n +\+ {3}2,/],
+  ['mocha', 'AssertionError [ERR_ASSERTION]: Expected values', /adds two numbers:\n[\s\S]*2 !== 3/],
+  ['node-24-todo-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
+  ['node-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
+  ['node-tap', 'not ok 1 - adds two numbers', /not ok 1 - adds two numbers[\s\S]*error: '2 == 3'/],
+  ['node-todo-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
+  ['node-todo-tap', 'not ok 8 - adds two numbers', /not ok 8 - adds two numbers[\s\S]*error: '2 == 3'/],
+  ['playwright', '✘   1 sum.spec.js:2:1 › adds two numbers', /adds two numbers[\s\S]*Expected: 3\n +Received: 2/],
+  ['pytest', 'E       assert (1 + 1) == 3', /test_adds_two_numbers[\s\S]*E {7}assert \(1 \+ 1\) == 3/],
+  ['tsc-pretty', 'a.ts:1:14 - error TS2322', /a\.ts:1:14 - error TS2322: Type 'string' is not assignable/],
+  ['vitest', '× adds two numbers', /adds two numbers\n.*expected 2 to be 3/],
+];
+
+test('every fixture has a case', () => {
+  expect(CASES.map(([name]) => `${name}.txt`).sort()).toEqual(readdirSync(FOLDER).sort());
+});
+
+test.each(CASES)('%s, alone and among passing tests', (name, summary, failure) => {
+  const output = readFileSync(`${FOLDER}/${name}.txt`, 'utf8');
+  const passing = 'ok 9 - reports FAILED jobs and Error: timeout\n'.repeat(5000);
+  for (const text of [output, `${passing}${output}${passing}the end\n`]) {
+    const excerpt = excerptOf(text);
+    expect(excerpt.summary.slice(0, summary.length)).toBe(summary);
+    expect(excerpt.lines.join('\n')).toMatch(failure);
+    expect(excerpt.lines.filter((line) => line !== LEFT_OUT).length).toBeLessThanOrEqual(40);
+    if (text !== output) expect(excerpt.lines.at(-1)).toBe('the end');
+  }
+});
+
+test.each([
+  ["src/a.ts(1,7): error TS2322: Type 'string' is not assignable"],
+  ['a.c:1:5: error: expected an expression'],
+  ['error[E0308]: mismatched types'],
+  ['java.lang.IllegalStateException: closed'],
+  ['TypeError: total is not a function'],
+])('%j is a reason', (line) => {
+  expect(excerptOf(`FAIL example\n${line}\nthe end`).summary).toBe(line);
+});
+
+const numbers = (count) => Array.from({ length: count }, (_, i) => `${i + 1}\n`).join('');
+
+test.each([
+  ['no output', '', { lines: [], summary: undefined, whole: undefined }],
+  ['40 lines', numbers(40), { summary: undefined, whole: undefined }],
+  ['41 lines', numbers(41), { lines: [LEFT_OUT, ...numbers(41).split('\n').slice(1, -1)], whole: numbers(41) }],
+  ['one long line', 'x'.repeat(500), { lines: [`${'x'.repeat(399)}…`], whole: `${'x'.repeat(500)}\n` }],
+])('%s', (_, output, excerpt) => {
+  expect(excerptOf(output)).toMatchObject(excerpt);
+});
