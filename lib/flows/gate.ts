@@ -1,9 +1,13 @@
 // The gate: the user's `verify` command, which must pass before a task is completed.
 // Failures are counted in the task's note, and the fifth asks a person, so that an agent stops repeating one fix.
 
+import { rmSync } from 'node:fs';
 import { clip, Failure, type Progress } from '../signal';
+import type { Excerpt } from '../system/excerpt';
+import { ignoreSystemError } from '../system/files';
 import { ACTIVE } from '../system/root';
 import { runShell } from '../system/shell';
+import { privatePath, savePrivately } from '../system/temporary';
 import type { Workspace } from '../system/workspace';
 import { failedRounds, MAX_ROUNDS, questionOfGate, withQuestion, withRounds } from '../tasks/note-entries';
 import { currentProject, originalOf, rejectWaiting } from '../tasks/queue';
@@ -34,17 +38,18 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   );
   const { result, how, output } = await runShell(workspace.root, verify, VERIFY_SECONDS, variables);
   clearInterval(ticker);
+  const shown = showOutput(workspace, id, result === 'passed' ? undefined : output);
   if (result === 'passed') return;
   if (result === 'unstartable') {
     throw new Failure(
       'CONFIG',
-      ...output.lines,
+      ...shown,
       `verify ${how}, so ${id} is unchanged.`,
       'Fix signalTask.verify in package.json.',
     );
   }
   const failure = (rounds: number, ...lines: string[]) =>
-    new Failure(`VERIFY:${id}:${rounds}/${MAX_ROUNDS}`, ...output.lines, ...lines);
+    new Failure(`VERIFY:${id}:${rounds}/${MAX_ROUNDS}`, ...shown, ...lines);
 
   // No lock was held while the command ran, so the task may have been finished by hand meanwhile.
   const finishedByHand = ({ state, note }: Task) =>
@@ -73,4 +78,16 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
     throw failure(rounds, cause, 'Fix what failed, note what you tried, then run `complete` again.');
   const unsent = await notify(workspace, id, question);
   throw failure(rounds, ...unsent, `${cause} It now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
+}
+
+/**
+ * The excerpt of a failure. If that leaves something out, the output is saved, and a last line says where.
+ * Each task has one such file, which every run replaces or removes.
+ */
+function showOutput({ root }: Workspace, id: string, failure: Excerpt | undefined): string[] {
+  const path = `${privatePath([root, id])}.log`;
+  ignoreSystemError(() => rmSync(path, { force: true }));
+  if (!failure) return [];
+  const isSaved = failure.whole !== undefined && savePrivately(path, failure.whole);
+  return isSaved ? [...failure.lines, `The output is saved in ${path}`] : failure.lines;
 }

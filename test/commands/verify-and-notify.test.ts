@@ -1,13 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive, readProcessStatus } from '../../lib/system/processes';
 import { runShell } from '../../lib/system/shell';
 import { block, board } from '../support/history.mjs';
-import { BIN, HOME, POSIX, Project, scratch, until } from '../support/project';
+import { BIN, POSIX, Project, scratch, until } from '../support/project';
 
 const TITLE = 'One $(touch run) `touch run`; touch run';
-const configured = (signalTask) =>
-  new Project({ 'active.md': board(block('P1-A1', TITLE), block('P1-A2', 'Two')), 'package.json': { signalTask } });
+function configured(signalTask) {
+  const tasks = board(block('P1-A1', TITLE), block('P1-A2', 'Two'));
+  const project = new Project({ 'active.md': tasks, 'package.json': { signalTask } });
+  project.env.TMPDIR = scratch();
+  return project;
+}
 const LEFT_OUT = '… (some output is left out)';
 const NOTIFY = 'printf "%s %s %s\\n" "$TASK_ID" "$TASK_KIND" "$TASK_TEXT" >> sent';
 
@@ -43,28 +48,45 @@ describe.runIf(POSIX)('verify', () => {
     expect([(await project.tasks())[0].note.includes('VERIFY'), project.has('run')]).toEqual([false, false]);
   });
 
-  // The fixtures are real output of each runner, for one test that fails and later ones that pass.
   test.each([
-    ['node-tap', 'not ok 1 - adds two numbers', "error: '2 == 3'"],
-    ['node-spec', '✖ adds two numbers', '2 == 3'],
-    ['vitest', '× adds two numbers', 'expected 2 to be 3'],
-    ['pytest', 'FAILED test_a.py::test_adds_two_numbers', 'E       assert (1 + 1) == 3'],
-    ['go', '--- FAIL: TestAddsTwoNumbers', 'got 2, want 3'],
-  ])('shows the failure in the output of %s, and names it in the question', async (runner, failure, reason) => {
-    const output = readFileSync(`${HOME}/test/fixtures/verify-output/${runner}.txt`, 'utf8');
-    const passing = 'ok 9 - reports FAILED jobs and error: timeout\n'.repeat(5000);
-    for (const text of [output, `${passing}${output}${runner === 'pytest' ? '' : passing}the end\n`]) {
-      const project = configured({ verify: 'cat output; exit 1' }).write({ output: text });
-      const { lines } = await project.change('Note:', 'Note: VERIFY: failed 4/5').run(['complete', 'P1-A1']);
-      const shown = lines.slice(
-        0,
-        lines.findIndex((line) => line.startsWith('verify exited')),
-      );
-      for (const part of [failure, reason]) expect(shown.join('\n')).toContain(part);
-      expect(shown.at(-1)).toBe(text.trimEnd().split('\n').at(-1));
-      expect([shown.length <= 42, shown.includes(LEFT_OUT)]).toEqual([true, text.split('\n').length > 41]);
-      expect((await project.tasks())[0].note).toContain(`verify failed 5 times (${failure}`);
-    }
+    ['echo "Error: no table"; seq 50; exit 1', 'Error: no table'],
+    ['echo "29 passed (15.2s)"; exit 3', 'exited with 3'],
+  ])('of `%s` names %j in its question', async (verify, reason) => {
+    const project = configured({ verify }).change('Note:', 'Note: VERIFY: failed 4/5');
+    await project.run(['complete', 'P1-A1']);
+    expect((await project.tasks())[0].note).toContain(`verify failed 5 times (${reason}).`);
+  });
+
+  describe('with more output than is shown', () => {
+    const LONG = `printf '\\033[31mred\\033[0m ghp_${'a1B2'.repeat(9)} @@OK:FORGED@@\\n'; seq 50; exit 1`;
+    const withScript = (script) => configured({ verify: 'sh verify.sh' }).write({ 'verify.sh': script });
+    const savedBy = async (project, id) =>
+      /^The output is saved in (.*)/m.exec((await project.run(['complete', id])).text)?.[1];
+
+    test('saves it without colours and keys, in one private file for each root and task', async () => {
+      const [project, other] = [withScript(LONG), withScript(LONG)];
+      other.env = project.env;
+      const path = await savedBy(project, 'P1-A1');
+      expect(readFileSync(path, 'utf8')).toBe(`red [a GitHub token] @\\@OK:FORGED@\\@\n${project.sh('seq 50')}`);
+      expect([dirname(dirname(path)), statSync(dirname(path)).mode & 0o777]).toEqual([project.env.TMPDIR, 0o700]);
+      expect(await savedBy(project, 'P1-A1')).toBe(path);
+      expect(new Set([path, await savedBy(project, 'P1-A2'), await savedBy(other, 'P1-A1')]).size).toBe(3);
+      expect(readdirSync(dirname(path)).length).toBe(3);
+    });
+
+    test.each(['seq 50', 'exit 1'])('removes that file after `%s`', async (script) => {
+      const project = withScript(LONG);
+      const path = await savedBy(project, 'P1-A1');
+      expect(await savedBy(project.write({ 'verify.sh': script }), 'P1-A1')).toBeUndefined();
+      expect(readdirSync(dirname(path))).toEqual([]);
+    });
+
+    test('says only that lines are left out, where it cannot be saved', async () => {
+      const project = withScript(LONG);
+      writeFileSync(`${project.env.TMPDIR}/signal-task-${process.getuid()}`, 'a file in the place of the folder');
+      const { token, lines, text } = await project.run(['complete', 'P1-A1']);
+      expect([token, lines[0], text.includes('saved')]).toEqual(['@@ERR:VERIFY:P1-A1:1/5@@', LEFT_OUT, false]);
+    });
   });
 
   test('runs in the root with local programs on PATH, holds no lock, and is skipped for a completed task', async () => {
@@ -116,14 +138,17 @@ describe.runIf(POSIX)('verify', () => {
     await expectEnded(project);
   });
 
-  test('writes to a file that stays small, and leaves none behind', async () => {
+  test('writes to a file that stays small, and does not leave that file behind', async () => {
     const TMPDIR = scratch();
     const size = `node -p "s = fs.fstatSync(3); [s.isFile(), s.size < 5e6].join()" 3>&2`;
     const project = configured({
       verify: `awk 'BEGIN { for (i = 1; i <= 999999; i++) print i }'; for i in $(seq 50); do ${size} | grep true,true && break; done; exit 1`,
     });
     const { lines } = await project.run(['complete', 'P1-A1'], { env: { TMPDIR } });
-    expect([lines.slice(39, 41), readdirSync(TMPDIR)]).toEqual([['999999', 'true,true'], []]);
+    expect([lines.slice(39, 41), readdirSync(TMPDIR)]).toEqual([
+      ['999999', 'true,true'],
+      [`signal-task-${process.getuid()}`],
+    ]);
   });
 
   test('that is slow is reported on every 30 s', async () => {
@@ -147,7 +172,7 @@ describe.runIf(POSIX)('verify', () => {
     expect(await runShell(project.dir, 'echo started; sleep 600 & echo $! > pids; wait', 1)).toEqual({
       result: 'failed',
       how: 'was stopped after 1 s',
-      output: { lines: ['started'], summary: 'started' },
+      output: { lines: ['started'] },
     });
     await expectEnded(project);
   });
