@@ -10,7 +10,15 @@ import { awaitsAnswer, isFinishedByHand, isUpcoming, toQueue } from '../tasks/qu
 import type { Source, Task, TaskFile } from '../tasks/read/model';
 import { formatTitle } from '../tasks/show/as-typed';
 import { formatLabelledText } from '../tasks/show/details';
-import { countOf, firstRows, formatPlace, formatRemark, formatRow, ONLY_ANSWER_COUNTS } from '../tasks/show/view';
+import {
+  countOf,
+  firstRows,
+  formatPlace,
+  formatRemark,
+  formatRow,
+  formatUnusedHeadings,
+  ONLY_ANSWER_COUNTS,
+} from '../tasks/show/view';
 import { formatAllWarnings } from '../tasks/show/warnings';
 import { textOf } from '../tasks/show/written';
 import { type Args, usageError } from './table';
@@ -47,6 +55,7 @@ export async function run({ words: [word = '24'] }: Args): Promise<Signal> {
     ...formatPart('To configure', formatQuestions(file, 'configure')),
     ...(held.length > 0 ? formatPart('Held by their Status', held) : []),
     ...formatPart('Next', next),
+    ...formatUnusedHeadings(file),
     ...formatAllWarnings(queue),
   ]);
 }

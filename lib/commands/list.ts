@@ -7,7 +7,7 @@ import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { normalizeId } from '../tasks/ids';
 import type { TaskFile } from '../tasks/read/model';
 import { formatReadyElsewhere, listToken } from '../tasks/show/overview';
-import { formatAllTasks, formatTask, toJson } from '../tasks/show/view';
+import { formatAllTasks, formatTask, formatUnusedHeadings, toJson } from '../tasks/show/view';
 import { findMergeWarnings, findWarnings, formatWarning } from '../tasks/show/warnings';
 import { type Args, usageError } from './table';
 
@@ -22,7 +22,9 @@ export async function run({ words: [word], flags }: Args): Promise<Reply> {
 
   const { queue, notices, written } = await readAndAssignIds(workspace);
   const { file } = queue;
-  const shown = id ? showTask(workspace, file, id, notices) : [...formatAllTasks(file), ...formatReadyElsewhere(queue)];
+  const shown = id
+    ? showTask(workspace, file, id, notices)
+    : [...formatAllTasks(file), ...formatUnusedHeadings(file), ...formatReadyElsewhere(queue)];
   const warnings = all ? findWarnings(queue) : findMergeWarnings(queue);
   const lines = [
     ...shown,

@@ -144,7 +144,10 @@ describe('a label', () => {
 
 test('an underlined heading parts a bullet from the tasks, as any other heading does', async () => {
   const { text } = await open(`${board(block('P1-A1', 'One'))}\nNotes\n-----\n\n- an idea\n`).run(['list']);
-  expect(text).toBe('Project app: 1 ready.\nNext: P1-A1: One');
+  expect(text.split('\n').slice(1)).toEqual([
+    'Next: P1-A1: One',
+    'Text under a heading with no task is not shown: "Notes" (line 16).',
+  ]);
 });
 
 test('a sentence right above a break is text, not an underlined heading', async () => {
@@ -173,3 +176,25 @@ test.each([[['list']], [['complete', 'P1-A1']], [['note', 'P1-A1', 'x']], [['add
     expect((await project.run(['list'])).text).not.toContain('Warning');
   },
 );
+
+describe('a heading that has text but no task', () => {
+  const TASKS = `${board(block('P1-A1', 'One'))}\n## Rules\n\nNever push to main.\n\n## Empty\n\n---\nOld text.\n`;
+
+  test.each([[['list']], [['list', 'all']], [['handoff']]])('is named by %j, without its text', async (args) => {
+    const { lines, text } = await open(TASKS).run(args);
+    expect(lines).toContain('Text under a heading with no task is not shown: "Rules" (line 16), "---" (line 22).');
+    expect(text).not.toMatch(/Never push|Old text/);
+  });
+
+  test('does not keep the queue from being empty', async () => {
+    expect((await open(TASKS).run(['complete', 'P1-A1'])).lines).toEqual(['No task is left to do.']);
+  });
+
+  test.each([
+    ["a project's", `${board(block('P1-A1', 'One'))}\n## P2: web\n\nNever push.\n`],
+    ["the file's title, before the first task", '# Tasks\n\nNever push.\n'],
+    ['one with only finished tasks', '## Setup\n\nNever push.\n\n- [x] a\n'],
+  ])('is not %s', async (_, text) => {
+    expect((await open(text).run(['list'])).text).not.toContain('not shown');
+  });
+});

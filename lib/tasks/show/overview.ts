@@ -8,7 +8,16 @@ import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../que
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
 import { formatTitle } from './as-typed';
 import { formatDetails, formatLabelledText, formatText } from './details';
-import { clipText, countOf, firstRows, formatPlace, formatRemark, formatRow, ONLY_ANSWER_COUNTS } from './view';
+import {
+  clipText,
+  countOf,
+  firstRows,
+  formatPlace,
+  formatRemark,
+  formatRow,
+  formatUnusedHeadings,
+  ONLY_ANSWER_COUNTS,
+} from './view';
 import { findMergeWarnings, findWarnings, formatWarning, type Warning } from './warnings';
 
 /** In characters. The rest of the 2,000 is for the token. */
@@ -68,6 +77,7 @@ export function formatOverview(queue: Queue, notices: string[]): string[] {
     ...firstRows(waiting, scale.rows, (task) => formatWaiting(file, task, scale), 'waiting'),
     ...firstRows(held, scale.rows, (task) => `Not ready: ${clipText(task, formatRow(task), scale.width)}`, 'not ready'),
     ...firstRows(others, scale.rows, (other) => formatOtherProject(other, scale), 'projects with open work'),
+    ...formatUnusedHeadings(file, scale.rows),
     ...formatReadyElsewhere(queue, scale.rows),
     ...formatWarningsAndNotices(warnings, notices, scale),
   ]);

@@ -2,10 +2,10 @@
 
 import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
-import type { Block, Task, TaskFile } from '../read/model';
+import type { Block, NestedHeading, Task, TaskFile } from '../read/model';
 import { formatAsTyped } from './as-typed';
-import { formatHeadingTexts } from './details';
-import { headingTextsOf, textOf } from './written';
+import { formatHeadingTexts, quoteName } from './details';
+import { headingTextsOf, textOf, textUnder } from './written';
 
 /** The first rows of a group, and a count of the rest. */
 export function firstRows<T>(items: T[], rows: number, show: (item: T) => string | string[], what: string): string[] {
@@ -64,6 +64,21 @@ export function formatAllTasks({ projects }: TaskFile): string[] {
     `P${number}: ${name}`,
     ...tasks.map((task) => `  ${formatRow(task)}`),
   ]);
+}
+
+/**
+ * One line that names the headings whose text no task is shown with. The text may be left over from archived work, so
+ * it is not printed. A project's own text, and that of a file with no task yet, will be shown with the first task.
+ */
+export function formatUnusedHeadings(file: TaskFile, most = 20): string[] {
+  const used = new Set([...new Set(file.tasks.map(({ heading }) => heading))].flatMap((one) => [...one.parents, one]));
+  const awaitsTask = ({ kind, at, path }: NestedHeading) =>
+    file.sections.some(({ start, body }) => body > 0 && start === at) ||
+    (file.tasks.length === 0 && kind !== 'break' && path.length === 0);
+  const unused = file.headings.filter((one) => !used.has(one) && !awaitsTask(one) && textUnder(file, one).length > 0);
+  if (unused.length === 0) return [];
+  const names = firstRows(unused, most, (heading) => `${quoteName(heading)} (line ${heading.at + 1})`, 'headings');
+  return [`Text under a heading with no task is not shown: ${names.join(', ')}.`];
 }
 
 /** One task whole, with the text of its headings. */
