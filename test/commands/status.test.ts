@@ -23,7 +23,9 @@ describe('a Status', () => {
         const { text } = await project.run([command]);
         expect([text.includes(`P1-A1 [${status}] One`), text.includes('Warning')]).toEqual([true, false]);
       }
-      expect((await project.run(['complete', 'P1-A2'])).text).toContain(`Warning: line 12: status "${status}"`);
+      expect((await project.run(['complete', 'P1-A2'])).text).toContain(
+        `Warning: line 12: this task is held until a person changes its Status, "${status}". It is:`,
+      );
     },
   );
 

@@ -93,7 +93,7 @@ function findHeldWithNothingReady({ file, project }: Queue): Task[] {
 
 function examineStatus(task: Task): Finding {
   const at = task.status === `[${task.box}]` ? task.start : (task.fields.status?.at ?? task.start);
-  const advice = `status "${clip(task.status, 40)}" is never next; type TODO, done or cancelled`;
+  const advice = `this task is held until a person changes its Status, "${clip(task.status, 40)}"`;
   return { kind: 'oddStatus', at, advice };
 }
 
