@@ -53,8 +53,11 @@ describe('text below a task', () => {
     '## Notes\n\nOther.\n',
     'Notes\n-----\n\nOther.\n',
   ])('does not include %j', async (text) => {
-    for (const task of [block('P1-A1', 'One'), '### P1-A1: One\n\n- Status: TODO\n'])
-      expect(await shown(open(board(task, text)), 'list')).toEqual(['Project app: 1 ready.', 'Next: P1-A1: One']);
+    for (const task of [block('P1-A1', 'One'), '### P1-A1: One\n\n- Status: TODO\n']) {
+      const lines = await shown(open(board(task, text)), 'list');
+      const others = lines.filter((line) => !line.startsWith('Text under a heading with no task'));
+      expect(others).toEqual(['Project app: 1 ready.', 'Next: P1-A1: One']);
+    }
   });
 
   test.each([

@@ -166,7 +166,7 @@ test('boxes and strikes', async () => {
     'P1-A0 CANCELLED Whole',
   ]);
   expect((await project.run(['list'])).text).not.toMatch(/Struck|Whole/);
-  expect(await warnings(project)).toEqual([expect.stringContaining('line 15: status "[~]"')]);
+  expect(await warnings(project)).toEqual([expect.stringMatching(/line 15: this task is held.*"\[~\]"/)]);
   await project.run(['add', 'New']);
   expect(project.read()).toBe(`${HEAD.replace('A3', 'A4') + typed}\n${block('P1-A3', 'New', { added: NOW })}`);
 });
@@ -245,7 +245,9 @@ describe('lines that are left alone', () => {
       '````md\n```\n- [ ] a\n<<<<<<< x\n```\n````\n\n<!--\n- P1-A7: b\n  - Status: TODO\n-->\n\n~~~\n## P9: c\n~~~\n';
     const text = `---\ntodo:\n- [ ] d\n---\n${HEAD}${hidden}\n### Notes\n\nProse.\n`;
     const project = open(text);
-    expect((await project.run(['list'])).stdout).toBe('Project app: 0 ready.\n@@OK:LIST:EMPTY@@\n');
+    expect((await project.run(['list'])).stdout).toBe(
+      'Project app: 0 ready.\nText under a heading with no task is not shown: "Notes" (line 31).\n@@OK:LIST:EMPTY@@\n',
+    );
     await project.run(['add', 'New']);
     expect(project.read()).toBe(`${text.replace('A3', 'A9')}\n${block('P1-A8', 'New', { added: NOW })}`);
   });
