@@ -82,6 +82,22 @@ export function looksLikeTask({ kind, content }: LineInfo): boolean {
   return !!readIdLabel(content)?.separated || (kind === 'bullet' && !!readBox(content));
 }
 
+/** What a line looks like: a Status, a task in a wrong form or place, a plain bullet, or a table or odd list. */
+export function resemblance({ kind, content }: LineInfo): 'status' | 'task' | 'bullet' | 'list' | undefined {
+  if (kind !== 'bullet' && kind !== 'text') return undefined;
+  const label = readFieldLabel(content);
+  if (label && fieldOf(label) === 'status') return 'status';
+  // Also a box or an id behind a quote mark, a word processor's bullet, or a dash that lacks its space.
+  const bare = kind === 'text' ? content.replace(/^[\s>*+•◦▪·–—-]{0,12}/, '') : content;
+  const box = readBox(bare);
+  if (box && (kind === 'bullet' || /^\[[ xX]?\]/.test(bare))) {
+    return boxState(box.mark) === 'completed' || box.length === bare.length ? undefined : 'task';
+  }
+  if (/^[*_`]{0,3}P\d+[-‐–]A\d+[*_`]{0,3}\s?[:：–—]|^☐/i.test(bare)) return 'task';
+  if (kind === 'bullet') return /[^\s*_=-]/.test(content) ? 'bullet' : undefined;
+  return /^(?:[|•◦▪·–]|-[^\s\d-]|>\s?[-*+]\s|TODO\b|[-:]{2,}\s?\|)/.test(content) ? 'list' : undefined;
+}
+
 export function boxState(mark: string): State {
   return mark === '' ? 'todo' : mark === 'x' || mark === 'X' ? 'completed' : 'other';
 }

@@ -6,7 +6,7 @@ import { ID } from '../ids';
 import { swallowsTask } from '../read/hidden';
 import { infoAt } from '../read/markdown';
 import type { Heading, LineInfo, TaskFile } from '../read/model';
-import { boxState, fieldOf, readBox, readFieldLabel, readProjectLabel, statusState } from '../read/syntax';
+import { readProjectLabel, resemblance, statusState } from '../read/syntax';
 
 export type StrayKind = 'notATask' | 'strayStatus' | 'swallowedTask';
 
@@ -26,8 +26,10 @@ interface Group {
 }
 
 interface StrayOptions {
-  /** Any list, table or heading is suspect, not only a list that is among tasks. */
+  /** Any list or table is suspect, not only a list that is among tasks. */
   suspectAll: boolean;
+  /** A heading with nothing under it is suspect too, since a plan may be written as headings alone. */
+  suspectHeadings: boolean;
 }
 
 export function findStrays(file: TaskFile, options: StrayOptions): Stray[] {
@@ -64,7 +66,7 @@ function splitIntoGroups({ infos, headings, tasks }: TaskFile): Group[] {
 function findStraysIn(
   infos: LineInfo[],
   { heading, isLeaf, hasTask, lines }: Group,
-  { suspectAll }: StrayOptions,
+  { suspectAll, suspectHeadings }: StrayOptions,
 ): Stray[] {
   const statuses: number[] = [];
   const bullets: number[] = [];
@@ -79,28 +81,12 @@ function findStraysIn(
   }
   const isEmptyLeaf = isLeaf && !hasTask && bullets.length === 0;
   const startsWithId = ID.exec(heading.name)?.index === 0;
-  if (startsWithId || (suspectAll && isEmptyLeaf && couldBeTitle(heading))) others.push(heading.at);
+  if (startsWithId || (suspectHeadings && isEmptyLeaf && couldBeTitle(heading))) others.push(heading.at);
   const notTasks = hasTask || suspectAll ? [...others, ...bullets] : others;
   return [
     ...statuses.map((at): Stray => ({ kind: 'strayStatus', at })),
     ...notTasks.map((at): Stray => ({ kind: 'notATask', at })),
   ];
-}
-
-/** What a line looks like: a Status, a task in a wrong form or place, a plain bullet, or a table or odd list. */
-function resemblance({ kind, content }: LineInfo): 'status' | 'task' | 'bullet' | 'list' | undefined {
-  if (kind !== 'bullet' && kind !== 'text') return undefined;
-  const label = readFieldLabel(content);
-  if (label && fieldOf(label) === 'status') return 'status';
-  // Also a box or an id behind a quote mark, a word processor's bullet, or a dash that lacks its space.
-  const bare = kind === 'text' ? content.replace(/^[\s>*+•◦▪·–—-]{0,12}/, '') : content;
-  const box = readBox(bare);
-  if (box && (kind === 'bullet' || /^\[[ xX]?\]/.test(bare))) {
-    return boxState(box.mark) === 'completed' || box.length === bare.length ? undefined : 'task';
-  }
-  if (/^[*_`]{0,3}P\d+[-‐–]A\d+[*_`]{0,3}\s?[:：–—]|^☐/i.test(bare)) return 'task';
-  if (kind === 'bullet') return /[^\s*_=-]/.test(content) ? 'bullet' : undefined;
-  return /^(?:[|•◦▪·–]|-[^\s\d-]|>\s?[-*+]\s|TODO\b|[-:]{2,}\s?\|)/.test(content) ? 'list' : undefined;
 }
 
 /** A table or an odd list is named once, at its first line. */

@@ -35,16 +35,20 @@ export function findWarnings(queue: Queue): Warning[] {
   // Where the current project has nothing open, more lines are suspect, since the queue will be reported as empty.
   // The same goes where tasks have just been typed, since they may be only part of a pasted plan.
   const nothingOpen = !project?.tasks.some(isUnfinished);
+  const suspects = { suspectAll: nothingOpen || !!queue.gaveIds, suspectHeadings: !hasHadTask(queue) };
   const findings = [
     ...findHeldWithNothingReady(queue).map(examineStatus),
-    ...findStrays(file, { suspectAll: nothingOpen || !!queue.gaveIds }).map((stray) => ({
-      ...stray,
-      advice: STRAY_ADVICE[stray.kind],
-    })),
+    ...findStrays(file, suspects).map((stray) => ({ ...stray, advice: STRAY_ADVICE[stray.kind] })),
     ...(nothingOpen ? (project?.tasks ?? []).flatMap((task) => examineSteps(file, task)) : []),
     ...examineCurrentProject(file),
   ];
   return [...findMergeWarnings(queue), ...groupByKind(file, findings)];
+}
+
+/** The counter outlives the tasks. A project with no heading exists only because a task was typed in it. */
+function hasHadTask({ file, project }: Queue): boolean {
+  if (!project) return false;
+  return project.tasks.length > 0 || file.ids.nextTask(project.number) > 1 || project.sections[0]?.body === 0;
 }
 
 /** Duplicates that git has left, and errors in archive.md. These are shown even while there is work to do. */
