@@ -131,7 +131,7 @@ function readBody(infos: LineInfo[], start: number): Body {
  * The block's next line that is not blank. The block ends where there is none of these:
  *
  * 1. a line that is indented under it (`belongsToBlock`);
- * 2. a field with no indent, directly below it;
+ * 2. a field with no indent, directly below it (but see `isStatusOfList`);
  * 3. a field further down, below unindented text (`findFieldBelowText`).
  */
 function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | undefined {
@@ -140,7 +140,13 @@ function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | 
   const line = infoAt(infos, at);
   if ((fieldAt(line) && line.indent > first.indent) || belongsToBlock(infos, at, first)) return at;
   const isFieldWithNoIndent = at === body.end && line.indent === first.indent && fieldToFill(infos, at, body);
-  return isFieldWithNoIndent ? at : findFieldBelowText(infos, first, body);
+  return isFieldWithNoIndent && !isStatusOfList(line, first) ? at : findFieldBelowText(infos, first, body);
+}
+
+/** Plans often end a list of checkboxes with one Status for them all. It is not the last checkbox's own. */
+function isStatusOfList(line: LineInfo, first: LineInfo): boolean {
+  const { box, idLabel } = readFirstLine(first, first.content);
+  return !!box && !idLabel?.separated && fieldAt(line) === 'status';
 }
 
 /**

@@ -15,7 +15,7 @@ import { frontMatterLength } from './hidden';
 import { infoAt } from './markdown';
 import type { Block, Heading, LineInfo, NestedHeading, Task, TaskFile } from './model';
 import { isWithin } from './paragraph';
-import { isFileLine, readProjectLabel } from './syntax';
+import { isFileLine, readProjectLabel, resemblance } from './syntax';
 
 type ParsedLines = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
 
@@ -108,9 +108,14 @@ function endOfText(file: ParsedLines, start: number, limit: number): number {
   return end;
 }
 
-/** A checkbox outside every section is not a task, but is meant as one. So it must not go along with the task above. */
+/**
+ * Some lines are not read as a task, but are meant as one, or as part of one: a checkbox outside every section,
+ * `-[ ] title`, or `- Status: done` with no indent. Each gets a warning, and must not go along with the task above.
+ */
 function findMisplacedTask({ infos }: ParsedLines, start: number, end: number): number | undefined {
-  for (let at = start; at < end; at++) if (readBlock(infos, at)) return at;
+  const isMistyped = (line: LineInfo) =>
+    line.indent < 2 && (resemblance(line) === 'task' || (resemblance(line) === 'status' && line.kind === 'bullet'));
+  for (let at = start; at < end; at++) if (readBlock(infos, at) || isMistyped(infoAt(infos, at))) return at;
   return undefined;
 }
 

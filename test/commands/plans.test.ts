@@ -1,0 +1,62 @@
+// Plans in the layouts that people write keep their meaning through `add`, `complete` and `archive`.
+
+import { describe, expect, test } from 'vitest';
+import { board } from '../support/history.mjs';
+import { Project } from '../support/project';
+
+const open = (text) => new Project({ 'active.md': text });
+const shown = async (project, ...args) => (await project.run(args)).text;
+
+async function runAll(project, ...commands) {
+  for (const command of commands) expect(await project.token(...command.split(' ')), command).toMatch(/^@@OK/);
+  return project;
+}
+
+describe('a bare heading', () => {
+  test.each([
+    ['# Plan\n\n## Bugs to fix\n\n- [ ] a\n', ['list', 'complete P1-A1', 'archive']],
+    ['# Plan\n\n## Bugs to fix\n\n- [x] a\n', ['archive']],
+    [`${board()}\n### Bugs to fix\n\n- [ ] a\n`, ['list', 'complete P1-A1', 'archive']],
+  ])('gets no warning in %j, after %j', async (text, commands) => {
+    const project = await runAll(open(text), ...commands);
+    expect(await shown(project, 'list')).toMatch(/^Project \w+: 0 ready\.$/);
+  });
+
+  test.each(['# Plan\n\n## Fix the login\n', `${board()}\n### Fix the login\n`])(
+    'is suspect in %j, which has never had a task',
+    async (text) => {
+      expect(await shown(open(text), 'list')).toMatch(/not read as a task.*Fix the login/);
+    },
+  );
+});
+
+describe('an unindented Status below typed checkboxes', () => {
+  const phase = (status) => `## Phase 1\n- [ ] Build the form\n- [ ] Send the mail\n- **Status:** ${status}\n`;
+
+  test.each(['complete', 'pending'])('is no field of the last one, and stays as %j', async (status) => {
+    const project = open(phase(status));
+    expect(await shown(project, 'list')).toMatch(/2 ready[\s\S]*a Status line of no task.*It is: - \*\*Status/);
+    expect(await shown(project, 'complete', 'P1-A1')).toBe('Next: P1-A2: Send the mail (under Phase 1)');
+    await runAll(project, 'complete P1-A2', 'archive');
+    expect(project.read()).toMatch(new RegExp(`## Phase 1\\n- \\*\\*Status:\\*\\* ${status}\\n$`));
+  });
+
+  test.each(['- [ ] a\n  - Status: done\n', '- [ ] P1-A1: a\n- Status: done\n', '- a\n- Status: done\n'])(
+    'is still a field in %j',
+    async (text) => {
+      expect(await open(text).tasks()).toMatchObject([{ title: 'a', status: 'COMPLETED' }]);
+    },
+  );
+});
+
+test.each(['-[ ] Add sound', '[ ] Add sound\nA beep will do.', '• [ ] Add sound', 'P1-A7: Add sound'])(
+  'the mistyped task %j stays when the task above is archived, and so does its warning',
+  async (typed) => {
+    const project = await runAll(open(`- [x] a\n\nIts text.\n\n${typed}\n`), 'archive');
+    expect([project.read().endsWith(`\n${typed}\n`), project.read('archive.md')]).toEqual([
+      true,
+      expect.stringMatching(/- \[x\] a\n\nIts text\.\n$/),
+    ]);
+    expect(await shown(project, 'list')).toMatch(/not read as a task.*Add sound/);
+  },
+);
