@@ -27,9 +27,8 @@ export type Role =
   | { kind: 'counter'; key: string; project: Versions<Project> | undefined }
   | { kind: 'currentProject'; key: 'currentProject' }
   | { kind: 'heading'; key?: undefined; isBreak: boolean }
-  | { kind: 'fileLine'; key?: undefined }
   /** One line. A hidden one is part of a fence or comment, which must not be interleaved with another. */
-  | { kind: 'text'; key?: undefined; isHidden: boolean };
+  | { kind: 'text' | 'fileLine'; key?: undefined; isHidden: boolean };
 
 /** What starts at a line, and the lines that it takes up. */
 export interface Part {
@@ -56,7 +55,7 @@ export function cutIntoChunks({ lines, infos }: Source, parts: Map<number, Part>
     if (isBlank(lines[at])) continue;
     const info = infoAt(infos, at);
     const { role, lines: own } = parts.get(at) ?? {
-      role: isFileLine(info) ? { kind: 'fileLine' } : { kind: 'text', isHidden: isHidden(info) },
+      role: { kind: isFileLine(info) ? 'fileLine' : 'text', isHidden: isHidden(info) },
       lines: lines.slice(at, at + 1),
     };
     if (role.kind === 'projectHeading') under = role.project;

@@ -9,6 +9,7 @@
 import { IdAllocator } from '../tasks/ids';
 import { isBlank, type Line, trimmedEnd, withoutLineEnd } from '../tasks/lines';
 import { findProject } from '../tasks/queue';
+import { TEXT_COMMENT } from '../tasks/read/asides';
 import { linesOfTask } from '../tasks/read/block';
 import type { Project, Task, TaskFile } from '../tasks/read/model';
 import { parseTaskFile } from '../tasks/read/parse';
@@ -16,7 +17,7 @@ import { readCurrentLabel } from '../tasks/read/syntax';
 import { formatTitle } from '../tasks/show/as-typed';
 import { withValue } from '../tasks/write/block-lines';
 import { withCounters } from '../tasks/write/counters';
-import { keepHeadings, TEXT_COMMENT, withSplices } from '../tasks/write/keep-headings';
+import { keepHeadings, withSplices } from '../tasks/write/keep-headings';
 import { replacementOfTask } from '../tasks/write/splice';
 import { type Chunk, chunkText, isHeading, joinChunks } from './chunks';
 import { isDisputed, numberProjects } from './disputes';

@@ -58,7 +58,7 @@ function pairAddedChunks(
   const fenceNumbers = new Map<string, number>();
   const fenceOf = new Map<Chunk, number | undefined>();
   for (const side of [ours, theirs]) {
-    for (const fence of groupBy(side, (one) => one.kind === 'text' && one.isHidden && placeOf(one)).values()) {
+    for (const fence of groupBy(side, (one) => 'isHidden' in one && one.isHidden && placeOf(one)).values()) {
       const text = fence.map(chunkText).join('\n');
       if (!fenceNumbers.has(text)) fenceNumbers.set(text, fenceNumbers.size);
       for (const chunk of fence) fenceOf.set(chunk, fenceNumbers.get(text));

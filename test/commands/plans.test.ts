@@ -60,3 +60,26 @@ test.each(['-[ ] Add sound', '[ ] Add sound\nA beep will do.', '• [ ] Add soun
     expect(await shown(project, 'list')).toMatch(/not read as a task.*Add sound/);
   },
 );
+
+describe('a comment or footnote', () => {
+  const ASIDES = [
+    '<!-- parked -->',
+    '<!--\n- [ ] Add sound\n\nA beep will do.\n-->',
+    '[^1]: A footnote.',
+    '[^long]: A footnote\n    that goes on.\n\n    And on.',
+  ];
+
+  test.each(ASIDES)('stays in the file when the task above is archived: %j', async (aside) => {
+    for (const task of ['- [x] a\n\nIts text.', '### P1-A1: a\n\n- Status: done\n\nIts text.']) {
+      const project = await runAll(open(`${task}\n\n${aside}\n\nMore of it.\n\n- [ ] b\n`), 'archive');
+      expect(project.read()).toContain(`\n${aside}\n`);
+      expect(project.read('archive.md')).toContain(`${task}\n\nMore of it.\n`);
+      expect((await project.run(['list'])).lines.slice(1)).toEqual([expect.stringMatching(/^Next: P1-A\d: b$/)]);
+    }
+  });
+
+  test.each(['  <!-- indented -->', '<!-- why --> Ask first.'])('such as %j goes with its task', async (text) => {
+    const project = await runAll(open(`- [x] a\n${text}\n`), 'archive');
+    expect([project.read().includes(text), project.read('archive.md').includes(text)]).toEqual([false, true]);
+  });
+});

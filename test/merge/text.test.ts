@@ -146,3 +146,10 @@ test('a new heading gets no task that was above it, however the other side reord
   ))
     expect(brief(await merged(...sides, file(A, B, C)))).toBe('b / a / ### Later / c');
 });
+
+test('two new comments in one place both stay whole, and out of the tasks', async () => {
+  const [ours, theirs] = ['x', 'y'].map((word) => [append(`<!--\n- [ ] ${word}\n-->`), ['add', word]]);
+  const project = await merged(ours, theirs, file(A));
+  expect(brief(project).match(/<!--.*?-->/g)).toEqual(['<!-- / - [ ] x / -->', '<!-- / - [ ] y / -->']);
+  expect((await project.tasks()).map(({ title }) => title)).toEqual(['a', 'x', 'y']);
+});

@@ -6,6 +6,7 @@
 //
 // A label counts only right above a task, which outline.ts checks, or above the comment `<!-- label -->`.
 
+import { LABEL_COMMENT } from './asides';
 import { infoAt, nextNonBlank } from './markdown';
 import type { Heading, LineInfo } from './model';
 import { isFileLine, readCurrentLabel, readFieldLabel, readProjectLabel } from './syntax';
@@ -15,8 +16,6 @@ const BREAK_LEVEL = 7;
 const LABEL_LEVEL = 8;
 
 const LONGEST_LABEL = 60;
-
-export const LABEL_COMMENT = '<!-- label -->';
 
 /** The heading that starts at a line, if that line is a heading whatever follows it. */
 export function readHeading(infos: LineInfo[], at: number): Heading | undefined {

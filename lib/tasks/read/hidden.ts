@@ -1,6 +1,7 @@
 // Describes every line of a file, and finds those that a fence, a comment or front matter hides. They hold no task.
 
 import { isBlank, type Line, textAt, trimmedEnd } from '../lines';
+import { COMMENT, withAsides } from './asides';
 import { BLANK, conflictAt, describeLine, fileError, infoAt } from './markdown';
 import { CONFLICT_MARKER, findConflictMarker } from './markers';
 import type { LineInfo, TaskFile } from './model';
@@ -11,7 +12,6 @@ const CANONICAL_TASK: LineInfo = { ...BLANK, kind: 'canonicalTask' };
 
 /** A line such as ```` ```js ````. One that closes its own backticks is inline code. */
 const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
-export const COMMENT = '<!--';
 
 /** The number of lines that front matter takes up. */
 export function frontMatterLength(lines: Line[]): number {
@@ -58,7 +58,7 @@ export function describeLines(lines: Line[], name: string, readCanonical = (_at:
       infos[at] = at <= hiddenUntil ? { ...info, kind: 'hiddenStart' } : info;
     }
   }
-  return infos;
+  return withAsides(lines, infos);
 }
 
 /** The marks with which a line opens a comment or a fence, if it does. */

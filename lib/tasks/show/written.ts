@@ -14,9 +14,9 @@ import { redact, redactLines } from '../../secrets';
 import { ACTIVE_TEMPLATE } from '../../templates';
 import { positionsBetween, textAt } from '../lines';
 import { answersOf } from '../note-entries';
+import { COMMENT, hasTextAfterComment } from '../read/asides';
 import { extraLines } from '../read/block';
 import { remarkInDates } from '../read/dates';
-import { COMMENT } from '../read/hidden';
 import { describeLine, infoAt, isHidden } from '../read/markdown';
 import type { BlockWithText, LineInfo, NestedHeading, Source, Task, TaskFile } from '../read/model';
 import { linesOfNoOwner, linesUnder } from '../read/outline';
@@ -100,7 +100,7 @@ function withoutComments({ lines, infos }: Source, positions: number[]): number[
   return positions.filter((at) => {
     const line = infoAt(infos, at);
     if (line.kind !== 'hiddenRest') isInComment = opensComment(line);
-    return !isInComment || /-->\s*(?!<!--)\S/.test(textAt(lines, at));
+    return !isInComment || hasTextAfterComment(textAt(lines, at));
   });
 }
 

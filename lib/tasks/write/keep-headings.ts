@@ -6,13 +6,12 @@
 //   (its last task has been archived)      - P1-A2: a task that has been added below
 
 import { isBlank, type Line, newLines } from '../lines';
-import { isLabel, LABEL_COMMENT, readHeading, readLabel } from '../read/headings';
+import { LABEL_COMMENT, TEXT_COMMENT } from '../read/asides';
+import { isLabel, readHeading, readLabel } from '../read/headings';
 import { fileError } from '../read/markdown';
 import type { TaskFile } from '../read/model';
 import { parseTaskFile } from '../read/parse';
 import { applySplices, type Splice } from './splice';
-
-export const TEXT_COMMENT = '<!-- not a label -->';
 
 /** Applies the splices and parses the result, which has the headings that the file had. */
 export function withSplices(file: TaskFile, splices: Splice[]): TaskFile {
