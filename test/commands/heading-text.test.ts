@@ -156,7 +156,7 @@ test('a sentence right above a break is text, not an underlined heading', async 
 });
 
 test('add says where the new task is under the text of a break', async () => {
-  const project = paragraphs('- P1-A1: a', '---', 'These are risky.', '- P1-A2: b');
+  const project = paragraphs('- [x] P1-A1: a', '---', 'These are risky.', '- P1-A2: b');
   expect((await project.run(['add', 'c'])).lines).toEqual([
     'P1-A3 is under the `---` at line 13, whose text is for it too.',
   ]);

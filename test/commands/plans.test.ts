@@ -83,3 +83,45 @@ describe('a comment or footnote', () => {
     expect([project.read().includes(text), project.read('archive.md').includes(text)]).toEqual([false, true]);
   });
 });
+
+describe('add', () => {
+  const SOMEDAY = 'Do not start these.\n\n- [ ] b\n';
+  /** The headings and titles, in the order of the file. */
+  const outlineOf = (project) =>
+    project
+      .read()
+      .match(/^#+ .*|^---$|(?<=^- \S+: |^- \[x\] ).*/gm)
+      .join(' / ');
+
+  test.each([
+    [`- [ ] a\n\n## Someday\n${SOMEDAY}`, 'a / ## Someday / b / ## Added / x / y'],
+    [`- [x] a\n\n## Someday\n${SOMEDAY.replace('\n- [ ]', '\n- [x]')}`, 'a / ## Someday / b / ## Added / x / y'],
+    [`## Now\n- [ ] a\n\n---\n${SOMEDAY}\n---\n- [x] c\n`, '## Now / a / --- / b / --- / c / ### Added / x / y'],
+    [
+      `## P1: app\n- [ ] a\n### Someday\nDo not start these.\n#### Big\n- [ ] b\n#### Notes\n## P2: web\n`,
+      '## P1: app / a / ### Someday / #### Big / b / #### Notes / ### Added / x / y / ## P2: web',
+    ],
+  ])('ends a heading whose text the next task lacks, in %j', async (text, outline) => {
+    const project = open(`# Plan\n\nKeep it small.\n\n${text}`);
+    const { token, lines } = await project.run(['add', 'x']);
+    expect(lines[0]).toMatch(/is under the heading (Now > )?Added\.$/);
+    await runAll(project, 'add y');
+    expect(outlineOf(project)).toBe(`# Plan / ${outline}`);
+    const whole = await shown(project, 'list', /P1-A\d/.exec(token)[0]);
+    expect([whole.includes('Keep it small.'), whole.includes('Do not start')]).toEqual([true, false]);
+  });
+
+  test('writes that heading once for a batch, and not for --top', async () => {
+    const project = await runAll(open(`- [ ] a\n\n## Someday\n${SOMEDAY}`), 'add --top w');
+    expect(project.read()).not.toContain('Added');
+    await project.run(['add', '-'], { input: 'x\ny\n' });
+    expect(outlineOf(project)).toBe('w / a / ## Someday / b / ## Added / x / y');
+  });
+
+  test.each([
+    ['the heading has no text', '- [ ] a\n\n## Later\n\n- [ ] b\n'],
+    ['the next task has that text too', `- [x] a\n\n## Now\n${SOMEDAY}`],
+  ])('writes no heading where %s', async (_, text) => {
+    expect((await runAll(open(text), 'add x')).read()).not.toContain('Added');
+  });
+});

@@ -91,7 +91,7 @@ test.each([
 
 test('a deleted heading comes back with its text, for a task that the other side adds under it', async () => {
   const files = file('### Staging\n', A, '### Production\n\nAsk first.\n', B);
-  for (const sides of bothWays([change(/\n### Production[\s\S]*/, '')], [['add', 'x']]))
+  for (const sides of bothWays([change(/\n### Production[\s\S]*/, '')], [append('- [ ] x'), ['list']]))
     expect(brief(await merged(...sides, files))).toBe('### Staging / a / ### Production / Ask first. / x');
 });
 
@@ -152,4 +152,9 @@ test('two new comments in one place both stay whole, and out of the tasks', asyn
   const project = await merged(ours, theirs, file(A));
   expect(brief(project).match(/<!--.*?-->/g)).toEqual(['<!-- / - [ ] x / -->', '<!-- / - [ ] y / -->']);
   expect((await project.tasks()).map(({ title }) => title)).toEqual(['a', 'x', 'y']);
+});
+
+test('the heading that add has written on both sides is there once', async () => {
+  const project = await merged([['add', 'x']], [['add', 'y']], file(A, '### Someday\n\nNot yet.\n', B));
+  expect(brief(project)).toBe('a / ### Someday / Not yet. / b / ### Added / x / y');
 });

@@ -3,31 +3,27 @@
 // go wrong unnoticed, though, so a draft also records what each task should become, and `finish` checks the result.
 
 import { formatCounter, IdAllocator } from '../ids';
-import { type Line, newLines, textAt, trimmedEnd } from '../lines';
+import { type Line, newLines, trimmedEnd } from '../lines';
 import { needsId } from '../queue';
 import { linesOfTask } from '../read/block';
 import { fileError } from '../read/markdown';
 import type { Project, Task, TaskFile } from '../read/model';
 import { firstProjectNumber } from '../read/projects';
 import { readCurrentLabel } from '../read/syntax';
-import { type Changes, indentOf, newBlock, rewriteBlock, withValue } from './block-lines';
+import { type Changes, newBlock, rewriteBlock, withValue } from './block-lines';
 import { headerPosition, missingCounters, withCounters } from './counters';
 import { withSplices } from './keep-headings';
+import { findLastPlace, findTopPlace, type Place } from './places';
 import { type ExpectedTask, findMisreadTask } from './read-back';
 import { removalOf, replacementOfBlock, type Splice } from './splice';
-
-/** Where a new block goes. */
-interface Place {
-  at: number;
-  indent: string;
-}
 
 export class Draft {
   private readonly splices: Splice[] = [];
   /** Each changed task with what it becomes, or with undefined if it is removed. */
   private readonly changed = new Map<Task, Task | undefined>();
   private readonly inserted: ExpectedTask[] = [];
-  private readonly places = new Map<Project, { top: Place; last: Place }>();
+  /** For each project, where its last task goes, once that is known. */
+  private readonly lastPlaces = new Map<Project, Place>();
 
   constructor(
     readonly file: TaskFile,
@@ -59,13 +55,13 @@ export class Draft {
   /** Returns the new task's id. */
   add(project: Project, title: string, where: 'top' | 'last'): string {
     const id = this.ids.takeId(project.number);
-    const { at, indent } = this.findPlaces(project)[where];
+    const { at, indent } = this.preparePlace(project, where);
     this.insertTask(at, newBlock(id, title, this.now, indent), { id, title, state: 'todo', note: '', project });
     return id;
   }
 
   moveToTop(task: Task): void {
-    const { at } = this.findPlaces(task.project).top;
+    const { at } = this.preparePlace(task.project, 'top');
     this.remove(task);
     this.insertTask(at, linesOfTask(this.file, task), task);
   }
@@ -75,8 +71,7 @@ export class Draft {
     const number = this.file.projects.length > 0 ? this.ids.takeProject() : firstProjectNumber(this.file.counters);
     const project = { number, name, tasks: [], sections: [] };
     this.setCurrent(name);
-    const place = this.addHeading(project);
-    this.places.set(project, { top: place, last: place });
+    this.lastPlaces.set(project, this.addHeading(project));
     return project;
   }
 
@@ -128,21 +123,14 @@ export class Draft {
     return { at, indent: '' };
   }
 
-  /** The top is above the project's first task. The last place is below its last task that has an id. */
-  private findPlaces(project: Project): { top: Place; last: Place } {
-    const known = this.places.get(project);
+  /** Where a task goes. The first time, this writes any heading that the place needs. */
+  private preparePlace(project: Project, where: 'top' | 'last'): Place {
+    const known = (where === 'top' && findTopPlace(this.file, project)) || this.lastPlaces.get(project);
     if (known) return known;
-    const { lines } = this.file;
-    const { tasks, sections } = project;
-    const beside = (task: Task, at: number) => ({ at, indent: indentOf(textAt(lines, task.start)) });
-    const inSection = tasks.filter((task) => task.section);
-    const anchor = inSection.findLast((task) => task.id) ?? inSection.at(-1);
-    const last =
-      (anchor && beside(anchor, anchor.end)) ??
-      (sections[0] ? { at: trimmedEnd(lines, sections[0].end), indent: '' } : this.addHeading(project));
-    const places = { top: tasks[0] ? beside(tasks[0], tasks[0].start) : last, last };
-    this.places.set(project, places);
-    return places;
+    const place = findLastPlace(this.file, project) ?? this.addHeading(project);
+    if (place.heading) this.insert(place.at, newLines(place.heading));
+    this.lastPlaces.set(project, place);
+    return place;
   }
 }
 
