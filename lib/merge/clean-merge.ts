@@ -7,15 +7,16 @@
 //                                       - P1-A1: Old       - P1-A1: Old
 
 import { Failure } from '../signal';
-import { contentOf, findEdits } from '../tasks/edits';
+import { compareLines, contentOf, findEdits } from '../tasks/edits';
 import { pairAcrossBranches } from '../tasks/identity';
 import type { Line } from '../tasks/lines';
-import type { Task, TaskFile } from '../tasks/read/model';
+import type { TaskFile } from '../tasks/read/model';
+import { textUnder } from '../tasks/show/written';
 import type { MergedFile, MergeOptions } from './merge-file';
 import { mergeConflict } from './stages';
 import { Clash, type Three } from './versions';
 
-/** The versions merged task by task, if some task then has other text than it has in git's result. */
+/** The versions merged task by task, if some task or heading then has other text than it has in git's result. */
 export function remergeIfTextMoved(
   byGit: TaskFile,
   versions: Three<Line[]>,
@@ -23,12 +24,7 @@ export function remergeIfTextMoved(
 ): MergedFile | undefined {
   try {
     const merged = mergeConflict(versions, 'active.md', options);
-    const hasOtherText = ([before, after]: [Task, Task]) =>
-      findEdits(contentOf(byGit, before), contentOf(merged.file, after)).some(
-        ({ part, was, now }) => part === 'text' && was !== now,
-      );
-    const pairs = [...pairAcrossBranches(byGit.tasks, merged.file.tasks)];
-    if (!pairs.some(hasOtherText)) return undefined;
+    if (!hasOtherOwners(byGit, merged.file)) return undefined;
     return {
       ...merged,
       report: ['Git gave some typed text to the wrong task. It is back in its place.', ...merged.report],
@@ -37,4 +33,18 @@ export function remergeIfTextMoved(
     if (error instanceof Clash || error instanceof Failure) return undefined;
     throw error;
   }
+}
+
+/** The order of an owner's lines does not count. */
+function hasOtherOwners(one: TaskFile, other: TaskFile): boolean {
+  const ofTasks = [...pairAcrossBranches(one.tasks, other.tasks)]
+    .flatMap(([task, twin]) => findEdits(contentOf(one, task), contentOf(other, twin)))
+    .filter(({ part }) => part === 'text');
+  const ofHeadings = compareLines(headingLinesOf(one), headingLinesOf(other));
+  return [...ofTasks, ...ofHeadings].some(({ was, now }) => was !== now);
+}
+
+/** Each line is led by its heading's name, so that it differs from the same line under another heading. */
+function headingLinesOf(file: TaskFile): string[] {
+  return file.headings.flatMap((heading) => textUnder(file, heading).map((line) => `${heading.path.join()} ${line}`));
 }

@@ -1,0 +1,35 @@
+// One side finishes a task, while the other types in it.
+
+import { describe, expect, test } from 'vitest';
+import { bothWays, change, conflicted, diverge } from '../support/branches';
+import { block, board } from '../support/history.mjs';
+
+const [A, B] = ['a', 'b'].map((title, i) => block(`P1-A${i + 1}`, title));
+const TYPE_BELOW = change('as P1-A1\n', '$&\nKeep 2019.\n');
+const FINISH = [['complete', 'P1-A1'], ['archive']];
+
+describe('where git sees no conflict, text that was typed below the first task', () => {
+  async function mergedCleanly(sides, ...tasks) {
+    const project = await diverge(...sides, { 'active.md': board(...tasks) });
+    project.git('merge', 'side');
+    expect((await project.run(['merge'])).text).toContain('Git gave some typed text to the wrong task');
+    const files = project.snapshot();
+    await project.run(['merge']);
+    expect(project.snapshot()).toEqual(files);
+    return project;
+  }
+
+  test('follows it into the archive, and is in no other place', async () => {
+    for (const sides of bothWays([...FINISH, ['add', 'x']], [TYPE_BELOW])) {
+      const project = await mergedCleanly(sides, A, B);
+      expect([project.read().includes('2019'), project.read('archive.md').match(/2019/g)]).toEqual([false, ['2019']]);
+    }
+  });
+
+  test('keeps it from being deleted', async () => {
+    for (const sides of bothWays([change(A, '')], [TYPE_BELOW])) {
+      const project = await mergedCleanly(sides, A, B);
+      expect(project.read()).toContain(`${A}\nKeep 2019.\n`);
+    }
+  });
+});
