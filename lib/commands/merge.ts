@@ -1,7 +1,7 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
 import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../flows/conflict';
-import { readHistory, readStartOfOperation } from '../flows/sides';
+import { isMergeCommitted, readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
 import { type MergeHistory, tasksOf } from '../merge/match';
@@ -28,6 +28,7 @@ export async function run(): Promise<Signal> {
     };
     const isConflicted = !!(conflicts.active || conflicts.archive);
     const history = await readHistory(workspace, conflicts, before);
+    const isCommitted = await isMergeCommitted(workspace, conflicts);
     const start = await readStartOfOperation(workspace, conflicts);
 
     const archive = resolveFile(ARCHIVE, before.archive, conflicts.archive, { keepBoth: true });
@@ -45,6 +46,7 @@ export async function run(): Promise<Signal> {
     const after = orConflict(ACTIVE, before.active, () =>
       repairFiles(files, {
         history,
+        isCommitted,
         disputedIds: active.disputedIds ?? [],
         remembered: isConflicted ? tasksOf(start) : [],
         now: formatTime(workspace.now),

@@ -40,6 +40,14 @@ function findMerge({ git, root }: Workspace, { active, archive }: BothFiles<Conf
   return new TrackedFile(git, join(root, name)).findMerge((active ?? archive)?.theirBytes);
 }
 
+/** Whether the merge that `readHistory` reads has been committed. */
+export async function isMergeCommitted(
+  workspace: Workspace,
+  conflicts: BothFiles<Conflict | undefined>,
+): Promise<boolean> {
+  return (await findMerge(workspace, conflicts))?.theirs === 'HEAD^2';
+}
+
 /** Undefined where no merge is under way or has just been made. */
 export async function readHistory(
   workspace: Workspace,

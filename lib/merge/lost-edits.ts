@@ -16,7 +16,7 @@ import { Clash, type Versions } from './versions';
 
 export function restoreLostEdits(
   files: BothFiles<TaskFile>,
-  history: MergeHistory | undefined,
+  history: MergeHistory,
 ): BothFiles<TaskFile> & { report: string[] } {
   const { active, archive } = files;
   const origins = findOrigins(files, history);
@@ -25,7 +25,7 @@ export function restoreLostEdits(
   const report: string[] = [];
   for (const task of archive.tasks) {
     const origin = origins.get(task);
-    if (!history || !origin || idsOf(task).some((id) => stillActive.has(id))) continue;
+    if (!origin || idsOf(task).some((id) => stillActive.has(id))) continue;
     const before = linesOfTask(archive, task);
     const after = withEditOfOtherSide(before, origin, history);
     if (joinLines(after) === joinLines(before)) continue;

@@ -45,13 +45,15 @@ export function readVersion(lines: Line[]): TaskFile {
 
 export interface Repair extends Doubts {
   history: MergeHistory | undefined;
+  isCommitted: boolean;
   now: string;
 }
 
 /** Joins copies and replaces ambiguous ids, so that every task appears once, under an id that means only that task. */
 export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFiles<Line[]> & { report: string[] } {
-  const { history, now } = repair;
-  const restored = restoreLostEdits(files, history);
+  const { history, isCommitted, now } = repair;
+  // What a committed archive.md lacks, a person may have deleted on purpose.
+  const restored = history && !isCommitted ? restoreLostEdits(files, history) : { ...files, report: [] };
   const joined = joinCopies(restored, history);
   const { active, archive, report } = renumber(joined, repair, now);
   const after = { active: parseOrEmpty(active), archive: parseOrEmpty(archive) };

@@ -33,3 +33,13 @@ describe('where git sees no conflict, text that was typed below the first task',
     }
   });
 });
+
+test('a note that a person has deleted from archive.md, and committed, stays deleted', async () => {
+  for (const sides of bothWays(FINISH, [['note', 'P1-A1', 'mind the cache']])) {
+    const project = await conflicted(...sides);
+    await project.run(['merge']);
+    const files = project.change(' mind the cache', '', 'archive.md').commit().snapshot();
+    expect((await project.run(['merge'])).text).toBe('There is no conflict and no duplicate id.');
+    expect(project.snapshot()).toEqual(files);
+  }
+});
