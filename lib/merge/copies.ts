@@ -16,7 +16,7 @@ import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks
 import { parseTaskFile } from '../tasks/read/parse';
 import { withSplices } from '../tasks/write/keep-headings';
 import { removalOf, replacementOfTask, type Splice } from '../tasks/write/splice';
-import { findOrigins, type MergeHistory, tasksOf } from './match';
+import { fileOf, findOrigins, type MergeHistory, tasksOf } from './match';
 import { mergeTask } from './merge-task';
 import type { Versions } from './versions';
 
@@ -65,10 +65,6 @@ export function joinCopies(
     return joined;
   };
   return { active: apply(active), archive: apply(archive), report };
-}
-
-function fileOf({ active, archive }: BothFiles<TaskFile>, task: Task): TaskFile {
-  return archive.tasks.includes(task) ? archive : active;
 }
 
 function wasReopened({ base, ours, theirs }: Versions<Task>): boolean {

@@ -19,6 +19,10 @@ export function tasksOf({ active, archive }: BothFiles<TaskFile>): Task[] {
   return [...archive.tasks, ...active.tasks];
 }
 
+export function fileOf({ active, archive }: BothFiles<TaskFile>, task: Task): TaskFile {
+  return archive.tasks.includes(task) ? archive : active;
+}
+
 /** Every value of the three lists with its versions. `pairAdded` finds what both sides added. */
 export function groupVersions<T>(
   { base, ours, theirs }: Three<T[]>,

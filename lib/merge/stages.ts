@@ -13,7 +13,8 @@ import { restoreLostEdits } from './lost-edits';
 import { findOrigins, type MergeHistory, tasksOf } from './match';
 import { type MergedFile, type MergeOptions, mergeFile } from './merge-file';
 import { type Doubts, renumber } from './renumber';
-import { mapThree, type Three } from './versions';
+import { describeUnseenEdits } from './unseen-edits';
+import { mapThree, type Three, type Versions } from './versions';
 
 export function mergeConflict({ base, ours, theirs }: Three<Line[]>, name: string, options: MergeOptions): MergedFile {
   const files = {
@@ -57,17 +58,21 @@ export function repairFiles(files: BothFiles<TaskFile>, repair: Repair): BothFil
   const joined = joinCopies(restored, history);
   const { active, archive, report } = renumber(joined, repair, now);
   const after = { active: parseOrEmpty(active), archive: parseOrEmpty(archive) };
-  return {
-    active,
-    archive,
-    report: [...restored.report, ...joined.report, ...report, ...describeLookalikes(joined, after, history)],
-  };
+  const origins = findOrigins(after, history);
+  const doubts = [
+    ...describeLookalikes(joined, after, origins),
+    ...(history ? describeUnseenEdits(after, origins, history) : []),
+  ];
+  return { active, archive, report: [...restored.report, ...joined.report, ...report, ...doubts] };
 }
 
 /** Names only tasks that are in one file for the first time: one side added them, or they have just got their ids. */
-function describeLookalikes(before: BothFiles<TaskFile>, after: BothFiles<TaskFile>, history?: MergeHistory): string[] {
+function describeLookalikes(
+  before: BothFiles<TaskFile>,
+  after: BothFiles<TaskFile>,
+  origins: Map<Task, Versions<Task>>,
+): string[] {
   const oldIds = new Set(tasksOf(before).map(({ id }) => id));
-  const origins = findOrigins(after, history);
   const arrivedFrom = (task: Task): ArrivedFrom => {
     const { base, ours, theirs } = origins.get(task) ?? {};
     if (!base && ours && !theirs) return 'ours';

@@ -20,6 +20,7 @@
 //     lost-edits.ts      gives an archived task the edit that git's rerere has dropped
 //     copies.ts          makes one block of a task that appears twice
 //     renumber.ts        replaces the ids that could mean two tasks
+//     unseen-edits.ts    quotes what one side typed in a task that the other side completed
 
 export type Side = 'ours' | 'theirs';
 

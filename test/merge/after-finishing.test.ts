@@ -43,3 +43,42 @@ test('a note that a person has deleted from archive.md, and committed, stays del
     expect(project.snapshot()).toEqual(files);
   }
 });
+
+describe('merge quotes what the work never saw', () => {
+  const WORDS = 'must support fractions';
+  const COMPLETE = ['complete', 'P1-A1', 'whole numbers work'];
+  const SAID = 'P1-A1 was completed on one side, without these words from the other:';
+  async function linesAfterMerging(sides) {
+    const project = await diverge(...sides, { 'active.md': board(A, B) });
+    project.tryGit('merge', 'side');
+    const { token, lines } = await project.run(['merge']);
+    expect(token).toBe('@@OK:MERGED@@');
+    return lines.slice(lines.includes(SAID) ? lines.indexOf(SAID) : lines.length).slice(0, 3);
+  }
+
+  test.each([
+    ['Note:', `$& ${WORDS}`, WORDS],
+    ['as P1-A1\n', `$&\n${WORDS}\n`, WORDS],
+    ['as P1-A1\n', `$&  - [ ] ${WORDS}\n`, `- [ ] ${WORDS}`],
+    ['P1-A1: a', `$& ${WORDS}`, `a ${WORDS}`],
+    ['TODO', `TODO (${WORDS})`, `(${WORDS})`],
+  ])('where %j became %j', async (from, to, quote) => {
+    for (const sides of bothWays([COMPLETE], [change(from, to)])) {
+      const cure = 'If the work does not meet them, set its Status back to TODO.';
+      expect(await linesAfterMerging(sides)).toEqual([SAID, `  ${quote}`, cure]);
+    }
+  });
+
+  test('and says how to reopen an archived task', async () => {
+    const [, quote, cure] = await linesAfterMerging([FINISH, [TYPE_BELOW]]);
+    expect([quote, cure]).toEqual(['  Keep 2019.', expect.stringContaining('move its block from archive.md')]);
+  });
+
+  test.each([
+    ['both sides have the words', [TYPE_BELOW, COMPLETE], [TYPE_BELOW]],
+    ['the task was cancelled', [change('TODO', 'cancelled')], [TYPE_BELOW]],
+    ['the other side only counted a failure', [COMPLETE], [change('Note:', '$& VERIFY: failed 1/5')]],
+  ])('but nothing where %s', async (_, ours, theirs) => {
+    expect(await linesAfterMerging([ours, theirs])).toEqual([]);
+  });
+});
