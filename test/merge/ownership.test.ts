@@ -38,6 +38,7 @@ const HEADINGS = [
 /** A word such as `t3w7` belongs to the task titled `t3`, and `h2w8` to the heading `h2`. */
 const ownerOf = (word) => word.split('w')[0];
 const wordsIn = (lines) => lines.join('\n').match(/\b[th]\d+w\d+\b/g) ?? [];
+const isAdded = ({ name }) => name === 'Added';
 
 class Owner {
   words = [];
@@ -124,7 +125,8 @@ class Owner {
     const { pick } = this.rng;
     const before = this.look();
     const { tasks, lines, headings } = this.read();
-    const task = pick(tasks.filter(({ state, waiting }) => state === 'todo' && !waiting));
+    const ready = tasks.filter(({ state, waiting }) => state === 'todo' && !waiting);
+    const task = pick(ready);
     const action = pick(
       task ? 'add new top note ask complete complete archive archive type type intro'.split(' ') : ['add'],
     );
@@ -143,12 +145,19 @@ class Owner {
     if (action === 'add' || action === 'new' || action === 'top') {
       await this.run('add', ...(action === 'add' ? [] : ['--top']), title);
       expected[title] = before[tasks.at(action === 'add' ? -1 : 0)?.title] ?? this.look()[title];
+      if (this.read().headings.filter(isAdded).length > headings.filter(isAdded).length) {
+        // Under `Added`, it has the headings that the last and the next task share, and none that the last one lacks.
+        const [ofLast, ofNew] = [expected[title], this.look()[title]];
+        const ofBoth = ofLast.filter((heading) => before[(ready[0] ?? tasks[0]).title].includes(heading));
+        expect(ofNew, this.explain()).toEqual(expect.arrayContaining(ofBoth));
+        expected[title] = ofLast.filter((heading) => ofNew.includes(heading));
+      }
     } else if (action === 'type') {
       // A line that ends in a colon is a task's text only where no task follows it.
       const isLast = task === tasks.at(-1) && !headings.some(({ at }) => at > task.start);
       insert(task.end, this.word(task.title, pick([...TEXTS, ...(isLast ? ['\nCheck @:'] : [])])));
     } else if (action === 'intro') {
-      const heading = pick(headings.filter(({ kind, name }) => kind === 'markdown' && name !== 'Tasks'));
+      const heading = pick(headings.filter(({ kind, name }) => kind === 'markdown' && !/^(Tasks|Added)$/.test(name)));
       const at = heading.name === 'P1: app' ? Math.max(heading.end, heading.body + 2) : heading.end;
       insert(at, this.word(ownerOf(wordsIn([heading.name])[0] ?? 'h0'), pick(TEXTS)));
     } else {
