@@ -1,8 +1,8 @@
 // The last step of the build: joins the modules that tsc wrote into a few files in dist/.
 //
 // The source runs without it. It stays because Node is slow to find and open many small files: unbundled, `add` takes
-// 2.4 times as long as `node -e 0` instead of 1.65. One large file would be scanned whole on every run, so each file
-// holds what one kind of call needs beyond the files before it, and is loaded when a module in it is first imported.
+// twice as long. One large file would be scanned whole on every run, so each file holds what one kind of call needs
+// beyond the files before it, and is loaded when a module in it is first imported.
 //
 // It changes only the imports among our own modules, and keeps every line in its place, which bug.ts relies on.
 // An import that it cannot resolve fails the build.

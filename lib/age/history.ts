@@ -20,7 +20,7 @@ interface Change {
 
 /**
  * Starting git takes longer than its work does, and one log of this many commits usually has all that is needed.
- * Without it, `list` takes 3.0 times as long as `node -e 0` instead of 2.3.
+ * Without it, `list` takes a fifth longer.
  */
 const RECENT = 40;
 

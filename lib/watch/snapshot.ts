@@ -52,7 +52,7 @@ const READY_TASKS_KEPT = 10;
 
 /**
  * Leaves out the ready tasks that are far down the queue, unless they are watched or named. With them in the snapshot,
- * the hook takes 1.5 times as long at 1,000 tasks.
+ * the hook takes about 1.5 times as long at 1,000 tasks.
  */
 export function selectTasks({ file, project }: Queue, before: Snapshot, named: string[]): Task[] {
   const soon = new Set(project?.tasks.filter(isUpcoming).slice(0, READY_TASKS_KEPT));

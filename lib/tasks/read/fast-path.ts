@@ -1,6 +1,6 @@
 // A shortcut for tasks that are exactly as the program wrote them, which most are.
 // It gives the same result as block.ts, which a property test checks. It is here for speed:
-// without it, `add` at 1,000 tasks takes 4.9 times as long as `node -e 0` instead of 2.3.
+// without it, `add` at 1,000 tasks takes more than twice as long.
 
 import { type Line, textAt } from '../lines';
 import { isWaiting } from '../note-entries';
