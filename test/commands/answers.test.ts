@@ -63,3 +63,9 @@ test("a task with no id does not take the note of a list's item", async () => {
   const project = open(`${board()}\n- [ ] Fix the parser\n- Ideas\n  - Note: treat null as undefined\n`);
   expect(await project.tasks()).toMatchObject([{ title: 'Fix the parser', note: '' }]);
 });
+
+test('the rest of an earlier answer is shown as text while a later question waits', async () => {
+  const note = 'ASK(decide): Purge? | ANSWER: Yes. | ASK(decide): When? | ANSWER:\n\nBut keep 2019.';
+  const { text } = await new Project({ 'active.md': board(block('P1-A1', 'One', { note })) }).run(['list']);
+  expect(text).toMatch(/Its text:\n +But keep 2019\.\n.*Only what is typed right after/);
+});

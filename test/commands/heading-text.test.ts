@@ -69,6 +69,17 @@ describe("text under the file's title", () => {
   });
 });
 
+test("a first heading is the file's title only if no task is above it", async () => {
+  expect(await outline(open('# Plan\n- [ ] P1-A1: a\n'))).toEqual([expect.not.stringContaining('under')]);
+  expect((await open('- [ ] a\n\n# Part two\n\n- [ ] b\n').run(['list'])).text).toContain('b (under Part two)');
+});
+
+test("a heading's long text gets the room that a short one leaves", async () => {
+  const long = 'Mind the roses. '.repeat(30).trim();
+  const { text } = await paragraphs('Be brief.', '### Garden', long, '- [ ] a').run(['list']);
+  expect([text.includes(long), text.includes('Clipped')]).toEqual([true, false]);
+});
+
 describe('a label', () => {
   test.each([
     ['**Staging:**', '**Production:**'],
@@ -118,6 +129,19 @@ describe('a label', () => {
     'Do not start on this one before you have read what Sam wrote about it:',
   ])('is not %j, which is the text of the task above', async (text) => {
     expect(await outline(paragraphs('- [ ] a', text, '- [ ] b'))).toEqual([`a ${text.replace(/\s+/g, ' ')}`, 'b']);
+  });
+
+  test('is a bold line with the comment below it, although the first task has no bold label', async () => {
+    expect(await outline(paragraphs('- [ ] a', '**Later**\n<!-- label -->', '- [ ] b'))).toEqual([
+      'a',
+      'b (under Later)',
+    ]);
+  });
+
+  test("is made of a heading's last line, where add gives that heading its first task", async () => {
+    const project = paragraphs('Bugs:');
+    await project.run(['add', 'a']);
+    expect([await outline(project), project.read().includes('label -->')]).toEqual([['a (under Bugs)'], false]);
   });
 
   test('is no bold sentence', async () => {
