@@ -32,6 +32,15 @@ const RELEASES = [
     finished: 1,
     nextId: 'P1-A8',
   },
+  {
+    commit: '691445c',
+    folder: 'format-1-691445c',
+    ready: 'P1-A4',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A7',
+    hasCurrentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),
@@ -67,7 +76,15 @@ test('an id that a merge of 0171d68 replaced still leads to the new ones', async
   expect((await project.refuses(['complete', 'P1-A5'], 'NOT_FOUND:P1-A5')).text).toMatch(/P1-A7[\s\S]*P1-A9/);
 });
 
-describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture }) => {
+test('the comments that 691445c wrote below a label, and below text, keep their meaning', async () => {
+  const project = repository({ 'active.md': RELEASES[3].fixture('active.md') });
+  const { text } = await project.run(['list', 'all']);
+  expect(text).toMatch(/P1-A4 \[TODO\] Deploy \(under Production\)\n.*P1-A5 .*\(under Production\)/);
+  expect((await project.run(['list', 'P1-A2'])).text).not.toContain('Staging');
+  expect((await project.run(['list', 'P1-A4'])).text).toContain('Check these:');
+});
+
+describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, hasCurrentHooks = false }) => {
   const SETTINGS = {
     '.cursor/hooks.json': fixture('cursor.json'),
     '.claude/settings.json': fixture('claude.json'),
@@ -93,9 +110,9 @@ describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture }) 
     expect(text.match(/(?<=hooks in )\S+(?= call .signal-task\/bin\/task.js)/g)).toEqual(Object.keys(SETTINGS));
   });
 
-  test('become what a new repository gets, and Codex is said to need approval once', async () => {
+  test('become what a new repository gets, and Codex is said to need approval once if its lines change', async () => {
     const [old, fresh] = [open(), repository()];
-    expect((await old.run(ALL)).text).toContain('approve them again');
+    expect((await old.run(ALL)).text.includes('approve them again')).toBe(!hasCurrentHooks);
     expect((await fresh.run(ALL)).text).not.toContain('approve them again');
     expect(old.snapshot()).toEqual(fresh.snapshot());
     expect((await old.run(ALL)).text).not.toContain('approve them again');
