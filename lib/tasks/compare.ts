@@ -18,7 +18,7 @@ export function comparisonKey(text: string): string {
     .toLowerCase()
     .normalize();
   // Most titles have no markup. Returning those early saves `add` 2 ms at 1,000 tasks.
-  return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain) : plain;
+  return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain).replace(/ ?([*`]) ?/g, '$1') : plain;
 }
 
 export function withoutFormatting(text: string): string {
@@ -31,7 +31,6 @@ export function withoutFormatting(text: string): string {
       .replace(/\[([^\s[\]]{1,999})\]\((?:https?:\/\/|mailto:)?\1\)/g, '$1')
       .replaceAll('_', '*')
       .replaceAll('~~', '~')
-      .replace(/ ?([*`]) ?/g, '$1')
   );
 }
 

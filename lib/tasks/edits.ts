@@ -44,32 +44,29 @@ export function contentOf(source: Source, task: BlockWithText): Content {
 
 export function findEdits(before: Content, after: Content): Edit[] {
   const inValue = (part: 'title' | 'Status'): Edit[] =>
-    before[part] === after[part] || keyOf(before[part]) === keyOf(after[part])
-      ? []
-      : [{ part, was: before[part], now: after[part] }];
+    keyOf(before[part]) === keyOf(after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
   const inLines = (part: 'Note' | 'text', separator: string): Edit[] =>
     compareLines(before[part], after[part], separator).map((edit) => ({ part, ...edit }));
   return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
 }
 
-/** The new and reworded lines in their order, and then those that are gone. `separator` joins wrapped lines. */
+/** The new and reworded lines in their order, then those that are gone, then those that have moved. `separator` joins wrapped lines. */
 export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
   if (before.join('\n') === after.join('\n')) return [];
   const keyOfAll = (lines: string[]) => keyOf(lines.map(withoutMarkers).filter(Boolean).join(separator));
   if (keyOfAll(before) === keyOfAll(after)) return [];
   const gone = without(before, after);
   const added = without(after, before);
-  if (gone.length + added.length === 0) return findMoved(before.filter(Boolean), after.filter(Boolean));
-
   const earlierForm = pairReworded(added, gone);
   const reworded = new Set(earlierForm.values());
   return [
     ...added.map((line) => ({ was: earlierForm.get(line)?.text, now: line.text })),
     ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
+    ...findMoved(before, after),
   ];
 }
 
-/** Unlike in `comparisonKey`, letter case counts: `rm -r` and `rm -R` may be two commands. */
+/** Unlike in `comparisonKey`, letter case and spaces count: `rm -r a/*` and `rm -R a/ *` are different commands. */
 function keyOf(text: string): string {
   return withoutFormatting(text.replace(/\s+/g, ' ').trim().normalize())
     .replace(/ ?\| ?/g, '|')
@@ -96,10 +93,14 @@ function without(lines: string[], others: string[]): TextLine[] {
   return lines.filter((line) => keyOfLine(line) && !unused.get(keyOfLine(line))?.pop()).map((text) => ({ text }));
 }
 
-/** The same lines are in another order, as when two steps are swapped. */
+/** The lines that are in another order, as when two steps are swapped. A repeated line has no one place, so it is skipped. */
 function findMoved(before: string[], after: string[]): LineEdit[] {
-  const hasMoved = (line: string, i: number) => keyOfLine(line) !== keyOfLine(before[i] ?? '');
-  return after.slice(after.findIndex(hasMoved), after.findLastIndex(hasMoved) + 1).map((now) => ({ was: now, now }));
+  const versions = [before, after].map((lines) => groupBy(lines, keyOfLine));
+  const isOnceInBoth = (line: string) => versions.every((lines) => lines.get(keyOfLine(line))?.length === 1);
+  const oldOrder = before.filter(isOnceInBoth).map(keyOfLine);
+  const lines = after.filter(isOnceInBoth);
+  const hasMoved = (line: string, i: number) => keyOfLine(line) !== oldOrder[i];
+  return lines.slice(lines.findIndex(hasMoved), lines.findLastIndex(hasMoved) + 1).map((now) => ({ was: now, now }));
 }
 
 /** A new line rewords an old one if they start or end alike, and one of them has most of its words in the other. */
