@@ -5,7 +5,7 @@ import { clip, printable, redactedLines } from '../signal';
 
 export interface Excerpt {
   lines: string[];
-  /** The first line that names a failing test or gives a reason. Undefined where no line reports a failure. */
+  /** The first line that names a failing test, or else gives a reason. Undefined where no line reports a failure. */
   summary: string | undefined;
   /** All of the output, without colours and secrets, if `lines` has only a part of it. */
   whole: string | undefined;
@@ -22,9 +22,10 @@ const REASON = new RegExp(
     '● (?!Console)', // ● adds two numbers
   ].join('|')})`,
 );
-const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘] )/;
+/** ESLint's `✖ 51 problems` is not a test. */
+const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘●] (?!Console|\d+ problem))/;
 /** These say only that something failed: `--- FAIL: TestAdd`, `FAIL a.test.js`, `error Command failed`. */
-const VERDICT = /^[\s-]{0,40}FAIL(?:ED)?\b|^(?:\S+: )?error\b/;
+const VERDICT = /^[\s-]{0,40}(?:FAIL(?:ED)?\b|✖ )|^(?:\S+: )?error\b/;
 /** A test that is expected to fail: `not ok 1 - rounds # TODO`, or `✖ rounds (2ms) # not yet`. */
 const TODO_TEST = / # TODO\b|ms\) # /;
 
@@ -39,18 +40,29 @@ const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]{0,30}[A-Za-z]`,
 export function excerptOf(output: string): Excerpt {
   const all = output.trim() ? redactedLines(output.trimEnd()).map((line) => printable(line.replace(COLOURS, ''))) : [];
   const searched = withoutTodoTests(all);
-  const find = (...patterns: RegExp[]) => {
-    const at = searched.findIndex((line) => patterns.some((pattern) => pattern.test(line)));
-    return at < 0 ? undefined : at;
-  };
-  const lines = keepAround(all, find(REASON) ?? find(FAILED_TEST, VERDICT)).map((line) => clip(line, LONGEST_LINE));
-  const summaryAt = find(FAILED_TEST, REASON) ?? find(VERDICT);
+  const lines = keepAround(all, findFailure(searched)).map((line) => clip(line, LONGEST_LINE));
+  const summaryAt = findLine(searched, FAILED_TEST) ?? findLine(searched, REASON) ?? findLine(searched, VERDICT);
   const isWhole = all.length <= MOST_LINES && all.every(({ length }) => length <= LONGEST_LINE);
   return {
     lines,
     summary: summaryAt === undefined ? undefined : all[summaryAt]?.trim(),
     whole: isWhole ? undefined : `${all.join('\n')}\n`,
   };
+}
+
+/**
+ * The line to start from. Where a test is marked as failed, its reason comes below that mark: a passing test may have
+ * logged an error earlier. The last lines are shown anyway, and may only say `Error: Command failed`.
+ */
+function findFailure(lines: string[]): number | undefined {
+  const test = findLine(lines, FAILED_TEST);
+  if (test === undefined) return findLine(lines, REASON) ?? findLine(lines, VERDICT);
+  return test + (findLine(lines.slice(test, -LINES_AT_END), REASON) ?? 0);
+}
+
+function findLine(lines: string[], pattern: RegExp): number | undefined {
+  const at = lines.findIndex((line) => pattern.test(line));
+  return at < 0 ? undefined : at;
 }
 
 /** Empties the line of each such test, and the lines that are indented under it. */

@@ -65,3 +65,13 @@ test.each([
 ])('%s', (_, output, excerpt) => {
   expect(excerptOf(output)).toMatchObject(excerpt);
 });
+
+test.each([
+  ['a passing test has logged an error', `Error: no network\n${numbers(50)}not ok 2 - adds\n${numbers(50)}`],
+  ['the runner ends with an error of its own', `not ok 2 - adds\n${numbers(80)}Error: Command failed\n`],
+])('the failing test is shown where %s', (_, output) => {
+  expect(excerptOf(output)).toMatchObject({
+    lines: expect.arrayContaining(['not ok 2 - adds']),
+    summary: 'not ok 2 - adds',
+  });
+});
