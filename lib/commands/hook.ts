@@ -1,9 +1,10 @@
 // `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or a notice of changes.
+// watch/news.ts says which changes are reported.
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';
-import type { Occasion } from '../flows/changes';
 import { Conversation } from '../flows/conversation';
+import type { Occasion } from '../flows/notices';
 import { HOSTS, type Host, type Moment } from '../setup/hosts';
 import { type Reply, render, type Signal, toFailure } from '../signal';
 import { ignoreSystemError, isFile } from '../system/files';
@@ -46,7 +47,8 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   // A subagent shares its parent's conversation id, but not its context. It has its own brief, and gets no notice.
   const subagent = event[host.subagentKey];
   const conversation = new Conversation(root, [name, event[host.conversationKey], subagent]);
-  const getsNotice = !subagent && !(mayBeDropped && conversation.hasReadFiles);
+  // The first snapshot gives no notice, so it is taken even where the reply may be dropped.
+  const getsNotice = !subagent && !(mayBeDropped && conversation.hasSnapshot);
   // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
   const notice = getsNotice ? (await conversation.takeNotice(toOccasion(host, moment, event))).join('\n') : '';
 

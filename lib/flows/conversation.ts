@@ -7,7 +7,7 @@ import { versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
 import { namedIds } from '../watch/tool-call';
-import type { Memory, Occasion } from './changes';
+import type { Memory, Occasion } from './notices';
 
 const CHECK_AGE_EVERY = 5 * MINUTE;
 const REPEAT_STALE_AFTER = 30 * MINUTE;
@@ -17,7 +17,7 @@ interface Stamp {
   agePause?: { from: number; until: number };
   /** The versions of active.md, archive.md and INTENT.md that were last read. */
   version?: string;
-  hasUnconfirmed?: boolean;
+  hasChangesToRepeat?: boolean;
 }
 
 /** With nowhere to save its stamps it would repeat itself at every call, so then it reports nothing. */
@@ -34,20 +34,20 @@ export class Conversation {
     this.memory = openStamp([root, ...key, 'memory']);
   }
 
-  get hasReadFiles(): boolean {
+  get hasSnapshot(): boolean {
     return this.stamp.read()?.version !== undefined;
   }
 
   /** The notice of what has changed since the last event, or no lines. */
   async takeNotice(occasion: Occasion): Promise<string[]> {
     if (!this.mayHaveNews(occasion)) return [];
-    const { reportChanges } = await import('./changes.js');
+    const { reportChanges } = await import('./notices.js');
     const notice = await this.stamp.withLock(async () => {
       // Before the files are read, so that a save in between is noticed at the next event.
       const version = this.versionOfFiles();
       const { lines, memory } = await reportChanges(this.root, this.memory.read(), occasion);
       if (!this.memory.save(memory)) return [];
-      this.stamp.save({ ...this.stamp.read(), version, hasUnconfirmed: memory.unconfirmed.length > 0 });
+      this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat: memory.toRepeat.length > 0 });
       return lines;
     });
     return notice ?? [];
@@ -64,9 +64,11 @@ export class Conversation {
   }
 
   private mayHaveNews({ call, reader }: Occasion): boolean {
-    const { version, hasUnconfirmed } = this.stamp.read() ?? {};
+    const { version, hasChangesToRepeat } = this.stamp.read() ?? {};
     // `list ID` changes no file, but its task is to be watched from now on.
-    return version !== this.versionOfFiles() || namedIds(call).length > 0 || (!!hasUnconfirmed && reader !== 'unknown');
+    return (
+      version !== this.versionOfFiles() || namedIds(call).length > 0 || (!!hasChangesToRepeat && reader !== 'unknown')
+    );
   }
 
   private versionOfFiles(): string {

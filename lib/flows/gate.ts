@@ -38,8 +38,11 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   );
   const { result, how, output } = await runShell(workspace.root, verify, VERIFY_SECONDS, variables);
   clearInterval(ticker);
-  const shown = showOutput(workspace, id, result === 'passed' ? undefined : output);
+  // Each task has one file for the output, which every run removes or replaces.
+  const logPath = `${privatePath([workspace.root, id])}.log`;
+  ignoreSystemError(() => rmSync(logPath, { force: true }));
   if (result === 'passed') return;
+  const shown = [...output.lines, ...saveIfCut(output, logPath)];
   if (result === 'unstartable') {
     throw new Failure(
       'CONFIG',
@@ -80,14 +83,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   throw failure(rounds, ...unsent, `${cause} It now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
 }
 
-/**
- * The excerpt of a failure. If that leaves something out, the output is saved, and a last line says where.
- * Each task has one such file, which every run replaces or removes.
- */
-function showOutput({ root }: Workspace, id: string, failure: Excerpt | undefined): string[] {
-  const path = `${privatePath([root, id])}.log`;
-  ignoreSystemError(() => rmSync(path, { force: true }));
-  if (!failure) return [];
-  const isSaved = failure.whole !== undefined && savePrivately(path, failure.whole);
-  return isSaved ? [...failure.lines, `The output is saved in ${path}`] : failure.lines;
+/** Saves the output if the excerpt leaves some of it out, and gives the line that says where. */
+function saveIfCut({ whole }: Excerpt, path: string): string[] {
+  return whole !== undefined && savePrivately(path, whole) ? [`The output is saved in ${path}`] : [];
 }

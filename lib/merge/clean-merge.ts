@@ -16,7 +16,7 @@ import type { MergedFile, MergeOptions } from './merge-file';
 import { mergeConflict } from './stages';
 import { Clash, type Three } from './versions';
 
-/** The versions merged task by task, if some task or heading then has other text than it has in git's result. */
+/** Merges again, task by task. Gives the result only if git has given some text to another task or heading. */
 export function remergeIfTextMoved(
   byGit: TaskFile,
   versions: Three<Line[]>,

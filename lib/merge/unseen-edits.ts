@@ -7,7 +7,7 @@ import { joinLines } from '../tasks/lines';
 import { isEmptyAnswer, isEntryOfGate } from '../tasks/note-entries';
 import { linesOfTask } from '../tasks/read/block';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
-import { indent } from '../tasks/show/as-typed';
+import { formatName, indent } from '../tasks/show/as-typed';
 import { firstRows } from '../tasks/show/view';
 import { fileOf, type MergeHistory, tasksOf } from './match';
 import type { Three, Versions } from './versions';
@@ -29,7 +29,7 @@ export function describeUnseenEdits(
     if (unseen.length === 0) return [];
     const move = home === files.archive ? 'move its block from archive.md to active.md, and ' : '';
     return [
-      `${task.id ?? `"${clip(task.title, 60)}"`} was completed on one side, without these words from the other:`,
+      `${formatName(task)} was completed on one side, without these words from the other:`,
       ...indent(firstRows(unseen, MOST_LINES, (line) => clip(line, 300), 'lines')),
       `If the work does not meet them, ${move}set its Status back to TODO.`,
     ];

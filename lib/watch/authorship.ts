@@ -12,8 +12,8 @@ import { wordsOf } from '../tasks/compare';
 import type { LineEdit } from '../tasks/edits';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
-import { type Change, openingOf } from './changes';
-import type { KnownTask } from './snapshot';
+import { type Change, identifyingText } from './changes';
+import type { TaskSnapshot } from './snapshot';
 import { hasToken, isTaskCommand, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall): Set<Change> {
@@ -22,10 +22,13 @@ export function findOwnChanges(changes: Change[], call: ToolCall): Set<Change> {
   return new Set([...byToken, ...findShownByInput(writable, call)]);
 }
 
-/** Whether the call has added the task, or moved it. */
-export function hasPlaced(call: ToolCall, task: KnownTask): boolean {
-  if (hasToken(call, ['ADDED', 'EXISTS'], task.id)) return true;
-  return call.input.includes(ACTIVE) && hasWords(toPhrase(wordsOf(call.input)), wordsOf(openingOf(task)));
+export function hasAdded(call: ToolCall, task: TaskSnapshot): boolean {
+  return hasToken(call, ['ADDED', 'EXISTS'], task.id);
+}
+
+/** Whether the call has typed or moved the task's block. */
+export function hasMoved(call: ToolCall, task: TaskSnapshot): boolean {
+  return call.input.includes(ACTIVE) && hasWords(toPhrase(wordsOf(call.input)), wordsOf(identifyingText(task)));
 }
 
 /** A token explains a Status, an order or the gate's own entries, but no other new words. */
@@ -81,7 +84,7 @@ function findShownByInput(changes: Change[], call: ToolCall): Change[] {
 const USED = '|';
 
 /**
- * The words that an edit must have, to turn one line into the other. For `Status: TODO` and `Status: done`, a search
+ * The words that the input must have, to explain a changed line. For `Status: TODO` and `Status: done`, a search
  * and replace has `TODO` and `done`. An input without `TODO` must have the whole new line.
  */
 function findChangedWords({ was = '', now = '' }: LineEdit, input: string): string[] {

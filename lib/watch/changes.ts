@@ -1,68 +1,75 @@
 // What differs between two snapshots, whoever changed it. authorship.ts then says which changes are the agent's own.
 
-import { clip } from '../signal';
 import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edits';
 import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
-import type { KnownTask, SharedText, Snapshot } from './snapshot';
+import { formatName } from '../tasks/show/as-typed';
+import type { SharedText, Snapshot, TaskSnapshot } from './snapshot';
 
+/** `was` and `now` are a line before and after, except where a part says otherwise. */
 export interface Change extends LineEdit {
   part:
     | Edit['part']
-    // Of one task too. `presence` has `was` if the task is gone, and `now` if it is back.
     | 'id'
-    | 'project'
-    | 'heading'
-    | 'presence'
-    // Of the whole file.
+    | 'project' // The name of the task's project.
+    | 'heading' // The names of the headings that the task is under.
+    | 'presence' // The task's title: as `was` if it is gone from the file, and as `now` if it is back.
     | 'heading text'
-    | 'uncarried text'
-    | 'current project'
-    | 'next'
+    | 'text for no open task'
+    | 'current project' // Its name.
+    | 'next' // `was` is the id of the task that was next.
     | 'goal';
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
   /** Where text that is not a task's own is, as in `under "Billing"`. */
   place?: string;
   /** The task that it is about, in its latest version. */
-  task?: KnownTask;
+  task?: TaskSnapshot;
   /** The same change in the words of the file, where those differ from `was` and `now`. */
   typed?: LineEdit;
 }
 
-export function nameOf({ id, title }: KnownTask): string {
-  return id ?? `"${clip(title, 60)}"`;
+/** A task of the earlier snapshot, and what has become of it. */
+export interface Followed {
+  before: TaskSnapshot;
+  after: TaskSnapshot | undefined;
+  changes: Change[];
 }
 
-/** Words that an edit has if it adds, moves or deletes the whole task. A commit message may have the title alone. */
-export function openingOf({ id, title, statusLine }: KnownTask): string {
+/** Whether the change finishes or deletes its task. */
+export function endsTask({ part, now, task }: Change): boolean {
+  return (part === 'Status' && !!task && !isUnfinished(task)) || (part === 'presence' && !now);
+}
+
+/** A tool's input has this if it adds, moves or deletes the whole task. A commit message may have the title alone. */
+export function identifyingText({ id, title, statusLine }: TaskSnapshot): string {
   return id ? `${title} ${statusLine}` : title;
 }
 
 /** `after` is undefined if the task is in neither file. */
-export function compareTask(before: KnownTask, after: KnownTask | undefined): Change[] {
+export function compareTask(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
   const task = after ?? before;
   const changes = [...comparePlace(before, after), ...findEdits(before.content, task.content)];
   const typedStatus = { was: before.statusLine, now: task.statusLine };
   return changes.map((change) => ({
     ...change,
     ...(change.part === 'Status' && { typed: typedStatus }),
-    subject: nameOf(task),
+    subject: formatName(task),
     task,
   }));
 }
 
-function comparePlace(before: KnownTask, after: KnownTask | undefined): Change[] {
+function comparePlace(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
   if (!after || after.isGone) {
     // A finished task may be archived or deleted without any effect on the agent's work.
     const isMissed = !before.isGone && isUnfinished(after ?? before);
-    return isMissed ? [{ part: 'presence', was: before.title, typed: { was: openingOf(before) } }] : [];
+    return isMissed ? [{ part: 'presence', was: before.title, typed: { was: identifyingText(before) } }] : [];
   }
   const ifChanged = (part: Change['part'], was: string | undefined, now: string | undefined): Change[] =>
     was === undefined || was === now ? [] : [{ part, was, now }];
   return [
     ...(before.isGone && isUnfinished(after)
-      ? [{ part: 'presence', now: after.title, typed: { now: openingOf(after) } } as const]
+      ? [{ part: 'presence', now: after.title, typed: { now: identifyingText(after) } } as const]
       : []),
     ...ifChanged('id', before.id, after.id),
     ...ifChanged('project', before.project.name, after.project.name),
@@ -71,15 +78,19 @@ function comparePlace(before: KnownTask, after: KnownTask | undefined): Change[]
 }
 
 /** The heading text of each pair's task, before and after. A change that several tasks share is given once. */
-export function compareHeadingTexts(before: Snapshot, after: Snapshot, pairs: [KnownTask, KnownTask][]): Change[] {
-  const textsOf = ({ texts }: Snapshot, task: KnownTask) => task.textIndexes.map((i) => texts[i] as SharedText);
+export function compareHeadingTexts(
+  before: Snapshot,
+  after: Snapshot,
+  pairs: [TaskSnapshot, TaskSnapshot][],
+): Change[] {
+  const textsOf = ({ texts }: Snapshot, task: TaskSnapshot) => task.textIndexes.map((i) => texts[i] as SharedText);
   const changes = pairs.flatMap(([earlier, task]) => {
     if (earlier.isGone || task.isGone || !isUnfinished(task)) return [];
     const old = textsOf(before, earlier);
     const present = textsOf(after, task);
     return compareLines(linesOf(old), linesOf(present)).map((edit): Change => {
       const home = [...present, ...old].find(({ lines }) => lines.includes(edit.now ?? edit.was ?? ''));
-      return { ...edit, part: 'heading text', place: home?.place, subject: nameOf(task) };
+      return { ...edit, part: 'heading text', place: home?.place, subject: formatName(task) };
     });
   });
   const shared = groupBy(changes, ({ place, was, now }) => JSON.stringify([place, was, now]));
@@ -90,14 +101,14 @@ export function compareHeadingTexts(before: Snapshot, after: Snapshot, pairs: [K
 }
 
 /** New text that no open task will ever be shown with, such as that under a heading with no task. */
-export function findUncarriedText(before: Snapshot, after: Snapshot): Change[] {
+export function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
   const earlier = groupBy(before.texts, ({ place }) => place);
   return [...groupBy(after.texts, ({ place }) => place)].flatMap(([place, texts]) => {
-    const uncarried = new Set(linesOf(texts.filter(({ isCarried }) => !isCarried)));
-    if (uncarried.size === 0) return [];
+    const unseen = new Set(linesOf(texts.filter(({ isForOpenTask }) => !isForOpenTask)));
+    if (unseen.size === 0) return [];
     return compareLines(linesOf(earlier.get(place)), linesOf(texts))
-      .filter(({ was, now }) => now !== undefined && now !== was && uncarried.has(now))
-      .map((edit): Change => ({ ...edit, part: 'uncarried text', place: place as string }));
+      .filter(({ was, now }) => now !== undefined && now !== was && unseen.has(now))
+      .map((edit): Change => ({ ...edit, part: 'text for no open task', place: place as string }));
   });
 }
 

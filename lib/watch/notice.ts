@@ -69,7 +69,8 @@ export function formatNotice(changes: Change[], { queue, isNextUnknown, goal }: 
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
 function toStatements(changes: Change[], goal: string[]): Statement[] {
   const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
-  const sorted = changes.toSorted((a, b) => isUrgent(b) - isUrgent(a));
+  // A new next task needs no statement, since the notice ends with it.
+  const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
   return [...groupBy(sorted, describe)].map(([sentence, same]) => {
     const change = same[0] as Change;
     const quotes = change.part === 'goal' ? quoteGoal(goal, same) : same.flatMap(quote);
@@ -84,7 +85,7 @@ const BY_STATE: Record<State, string> = {
   completed: 'is marked as completed, so stop work on it',
 };
 
-function describe(change: Change): string | undefined {
+function describe(change: Change): string {
   const { part, subject = '', place, was, now, task } = change;
   switch (part) {
     case 'Status':
@@ -106,14 +107,12 @@ function describe(change: Change): string | undefined {
       return `${describeEdit(change)} in the ${part} of ${subject}:`;
     case 'heading text':
       return `${describeEdit(change)} in the text ${place}, for ${clip(subject, 60)}:`;
-    case 'uncarried text':
+    case 'text for no open task':
       return `${describeEdit(change)} in the text ${place}, which is for no open task:`;
     case 'current project':
       return `The current project is now ${clip(now ?? '', 80)}.`;
-    case 'goal':
+    default:
       return `The goal in ${INTENT} is now:`;
-    case 'next':
-      return undefined;
   }
 }
 

@@ -13,7 +13,7 @@ import { headingsOver, textOfNoOwner, textUnder } from '../tasks/show/written';
 
 export interface Snapshot {
   /** Those of `selectTasks`, in the order of the file, and then the watched tasks that are gone from it. */
-  tasks: KnownTask[];
+  tasks: TaskSnapshot[];
   /** All text that is not a task's own. */
   texts: SharedText[];
   /** The name of the current project. */
@@ -21,7 +21,7 @@ export interface Snapshot {
   goal: string[];
 }
 
-export interface KnownTask extends Identity {
+export interface TaskSnapshot extends Identity {
   content: Content;
   state: State;
   /** The line that gives its Status, in the words that were typed: `Status: dropped`, or `- [x] Export`. */
@@ -42,7 +42,7 @@ export interface SharedText {
   place: string;
   lines: string[];
   /** An open task is shown with this text. */
-  isCarried: boolean;
+  isForOpenTask: boolean;
 }
 
 export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
@@ -66,7 +66,7 @@ export function selectTasks({ file, project }: Queue, before: Snapshot, named: s
 /** `archived` has the tasks that have gone to archive.md since the last snapshot. */
 export function takeSnapshot({ file, project }: Queue, selected: Task[], archived: Archive, goal: string[]): Snapshot {
   const indexOf = new Map(file.headings.map((heading, i) => [heading, i]));
-  const inFile = (task: Task): KnownTask => {
+  const inFile = (task: Task): TaskSnapshot => {
     const known = describeTask(file, task);
     known.isReady = task.project === project && isUpcoming(task);
     known.textIndexes = headingsOver(task).map((heading) => indexOf.get(heading) as number);
@@ -80,13 +80,16 @@ export function takeSnapshot({ file, project }: Queue, selected: Task[], archive
   });
   return {
     tasks: [...tasks, ...archived.tasks.map((task) => inArchive(archived, task))],
-    texts: [...readHeadingTexts(file), { place: 'between the tasks', lines: textOfNoOwner(file), isCarried: false }],
+    texts: [
+      ...readHeadingTexts(file),
+      { place: 'between the tasks', lines: textOfNoOwner(file), isForOpenTask: false },
+    ],
     project: project?.name,
     goal,
   };
 }
 
-function describeTask(source: Source, task: Task): KnownTask {
+function describeTask(source: Source, task: Task): TaskSnapshot {
   const { id, formerIds, added, state } = task;
   const content = contentOf(source, task);
   return {
@@ -113,10 +116,10 @@ function statusLineOf({ lines }: Source, task: Task): string {
 }
 
 function readHeadingTexts(file: TaskFile): SharedText[] {
-  const carried = new Set(file.tasks.filter(isUnfinished).flatMap(headingsOver));
+  const overOpenTasks = new Set(file.tasks.filter(isUnfinished).flatMap(headingsOver));
   return file.headings.map((heading) => ({
     place: heading.kind === 'top' ? 'at the top' : `under ${quoteName(heading)}`,
     lines: textUnder(file, heading),
-    isCarried: carried.has(heading),
+    isForOpenTask: overOpenTasks.has(heading),
   }));
 }

@@ -1,11 +1,17 @@
 // A task's title or lines as they were typed. Error messages need no more than this of tasks/show/.
 
 import { redactLines } from '../../secrets';
+import { clip } from '../../signal';
 import { linesOfTask } from '../read/block';
 import type { Source, Task } from '../read/model';
 
 export function formatTitle({ id, title }: Task): string {
   return `${id ?? '(no id)'}: ${title}`;
+}
+
+/** For use in a sentence: its id, or else its title in quotes. */
+export function formatName({ id, title }: Pick<Task, 'id' | 'title'>): string {
+  return id ?? `"${clip(title, 60)}"`;
 }
 
 /** A task's lines as they are in the file. Unindented text is indented, so that it cannot pass for a line of ours. */

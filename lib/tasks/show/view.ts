@@ -3,7 +3,7 @@
 import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
 import type { Block, NestedHeading, Task, TaskFile } from '../read/model';
-import { formatAsTyped } from './as-typed';
+import { formatAsTyped, formatName } from './as-typed';
 import { formatHeadingTexts, quoteName } from './details';
 import { headingTextsOf, textOf, textUnder } from './written';
 
@@ -28,7 +28,7 @@ export function formatTextArchived(file: TaskFile, task: Task): string[] {
   if (!text[0]) return [];
   const steps = openSteps(file, task).length;
   const size = countOf(text.length, 'line') + (steps > 0 ? `, with ${countOf(steps, 'open step')}` : '');
-  return [`Archived ${task.id ?? `"${clip(task.title, 60)}"`} with its text (${size}): ${clip(text[0], 80)}`];
+  return [`Archived ${formatName(task)} with its text (${size}): ${clip(text[0], 80)}`];
 }
 
 /** Goes between the text of a task that waits and its question, so that the text is not taken for the answer. */

@@ -14,11 +14,11 @@ import { redact, redactLines } from '../../secrets';
 import { ACTIVE_TEMPLATE } from '../../templates';
 import { positionsBetween, textAt } from '../lines';
 import { answersOf } from '../note-entries';
-import { COMMENT, hasTextAfterComment } from '../read/asides';
+import { hasTextAfterComment, opensComment } from '../read/asides';
 import { extraLines } from '../read/block';
 import { remarkInDates } from '../read/dates';
 import { describeLine, infoAt, isHidden } from '../read/markdown';
-import type { BlockWithText, LineInfo, NestedHeading, Source, Task, TaskFile } from '../read/model';
+import type { BlockWithText, NestedHeading, Source, Task, TaskFile } from '../read/model';
 import { linesOfNoOwner, linesUnder } from '../read/outline';
 import { readField } from '../read/paragraph';
 
@@ -94,8 +94,6 @@ function readLines({ lines, infos }: Source, start: number, positions: number[])
 
 /** An unindented comment is left out, except for a line on which text follows the comment's end. */
 function withoutComments({ lines, infos }: Source, positions: number[]): number[] {
-  const opensComment = ({ kind, indent, content }: LineInfo) =>
-    kind === 'hiddenStart' && indent < 2 && content.startsWith(COMMENT);
   let isInComment = false;
   return positions.filter((at) => {
     const line = infoAt(infos, at);

@@ -55,7 +55,7 @@ function afterHeading({ lines, headings }: TaskFile, heading: NestedHeading, sec
   return { at, indent: '', heading: `${'#'.repeat(level)} Added` };
 }
 
-/** A Markdown heading of any level ends a break or a label. It is then one level below the heading that they are under. */
+/** Any Markdown heading ends a `---` or a label. For those, the level is one deeper than that of the enclosing heading. */
 function levelThatEnds({ kind, level, parents }: NestedHeading): number {
   if (kind === 'markdown') return level;
   const outer = parents.findLast((parent) => parent.kind === 'markdown');

@@ -1,4 +1,4 @@
-// Reads active.md and INTENT.md for the hook, and says what has changed since its last event. watch/ decides that.
+// Reads active.md and INTENT.md for the hook, and gives the notice of what has changed. See watch/news.ts.
 
 import { join } from 'node:path';
 import { isExpected } from '../signal';
@@ -9,8 +9,9 @@ import { idsOf } from '../tasks/identity';
 import { type Queue, toQueue } from '../tasks/queue';
 import { type Archive, NO_ARCHIVE } from '../tasks/read/model';
 import type { Change } from '../watch/changes';
-import { findNews, joinChanges } from '../watch/news';
+import { findNews } from '../watch/news';
 import { formatNotice } from '../watch/notice';
+import { addToRepeat } from '../watch/repeat';
 import { EMPTY_SNAPSHOT, type Snapshot, selectTasks, takeSnapshot } from '../watch/snapshot';
 import { namedIds, type ToolCall } from '../watch/tool-call';
 import { readGoal } from './intent';
@@ -21,14 +22,14 @@ import { readTaskFile } from './store';
 export interface Memory {
   snapshot: Snapshot;
   /** Changes that have been reported, but perhaps only to a subagent. */
-  unconfirmed: Change[];
+  toRepeat: Change[];
 }
 
 export interface Occasion {
   call: ToolCall;
   /**
-   * Who gets the notice. Where a host does not mark its subagents' calls, that is `unknown`, until a subagent has
-   * returned. The agent is then told again of everything that it may have missed.
+   * Who gets the notice. Where a host does not mark its subagents' calls, it is `unknown` after every tool but the one
+   * that runs a subagent. See watch/repeat.ts.
    */
   reader: 'agent' | 'unknown' | 'agentAfterSubagent';
   /** The goal and `list` follow the notice, so it need not repeat them. */
@@ -50,15 +51,15 @@ export async function reportChanges(root: string, memory: Memory | undefined, { 
   }
 
   const news = findNews(before, after, call);
-  const found = memory ? news : { ...news, changes: [] };
-  const joined = joinChanges(memory?.unconfirmed ?? [], found);
-  const changes = reader === 'agentAfterSubagent' ? joined : found.changes;
+  if (!memory) return { lines: [], memory: { snapshot: news.snapshot, toRepeat: [] } };
+  const toRepeat = addToRepeat(memory.toRepeat, news);
+  const changes = reader === 'agentAfterSubagent' ? toRepeat : news.changes;
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
     queue: isStart ? undefined : queue,
     isNextUnknown: news.isNextUnknown,
     goal,
   });
-  return { lines, memory: { snapshot: news.snapshot, unconfirmed: reader === 'unknown' ? joined : [] } };
+  return { lines, memory: { snapshot: news.snapshot, toRepeat: reader === 'unknown' ? toRepeat : [] } };
 }
 
 async function readQueue(workspace: Workspace): Promise<Queue | undefined> {
