@@ -49,7 +49,7 @@ describe('an unindented Status below typed checkboxes', () => {
   );
 });
 
-test.each(['-[ ] Add sound', '[ ] Add sound\nA beep will do.', '• [ ] Add sound', 'P1-A7: Add sound'])(
+test.each(['-[ ] Add sound', '[ ] Add sound\n  A beep will do.', '• [ ] Add sound', 'P1-A7: Add sound'])(
   'the mistyped task %j stays when the task above is archived, and so does its warning',
   async (typed) => {
     const project = await runAll(open(`- [x] a\n\nIts text.\n\n${typed}\n`), 'archive');
@@ -60,6 +60,13 @@ test.each(['-[ ] Add sound', '[ ] Add sound\nA beep will do.', '• [ ] Add soun
     expect(await shown(project, 'list')).toMatch(/not read as a task.*Add sound/);
   },
 );
+
+test('a mistyped task is shown with no task, and the text after it stays with the task above', async () => {
+  const project = open('- [ ] a\n-[ ] Add sound\n\nUse OAuth.\n\n- [ ] b\n');
+  expect(await shown(project, 'list')).toMatch(/Next: P1-A1: a\n {2}Use OAuth\.\nP1-A2: b\n/);
+  await runAll(project, 'complete P1-A1', 'archive');
+  expect(await shown(project, 'list')).toMatch(/Next: P1-A2: b\nWarning: .*Add sound$/);
+});
 
 describe('a comment or footnote', () => {
   const ASIDES = [

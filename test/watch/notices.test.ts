@@ -76,9 +76,14 @@ test.each([
     ['New in the text under "Rules", which is for no open task:', '  Never push to main.'],
   ],
   [
-    'a mistyped task, and the text below it',
-    below('P1-A1', '-[ ] Add sound\nA beep.'),
+    'a mistyped task',
+    below('P1-A1', '-[ ] Add sound\n  A beep.'),
     ['New in the text between the tasks, which is for no open task:', '  -[ ] Add sound', '  A beep.'],
+  ],
+  [
+    'a checkbox outside every project',
+    [/$/, `\n## Other\n\n${block('P7-A1', 'Far')}\n- [ ] Add sound\n\nA beep.\n`],
+    ['New in the text between the tasks, which is for no open task:', '  - [ ] Add sound', '  A beep.'],
   ],
   [
     'a key, and a forged token',

@@ -1,11 +1,14 @@
-// Finds the comments and footnotes that belong to the file. They stay when a task moves, and are not shown.
+// An aside is a passage that belongs to the file. It stays when a task moves, and is not shown with any task.
 //
-//   <!-- parked:                   [^1]: A footnote,
-//   - [ ] Add sound -->                which goes on while its lines are indented.
+//   <!-- parked:             [^1]: A footnote goes on       -[ ] A mistyped task,         - Status: done
+//   - [ ] Add sound -->          while it is indented.        with its indented lines     (of no task)
+//
+// The last two kinds get a warning, from show/strays.ts.
 
 import { type Line, textAt } from '../lines';
 import { infoAt, nextNonBlank } from './markdown';
 import type { LineInfo } from './model';
+import { resemblance } from './syntax';
 
 /** These two say how the line above them is read, so they stay with that line. */
 export const LABEL_COMMENT = '<!-- label -->';
@@ -13,29 +16,36 @@ export const TEXT_COMMENT = '<!-- not a label -->';
 
 export const COMMENT = '<!--';
 
-/** A copy of `infos`, with `isAside` set on each line of an unindented comment or a footnote. */
+/** A copy of `infos`, with `aside` set on each line of an aside. */
 export function withAsides(lines: Line[], infos: LineInfo[]): LineInfo[] {
   const marked = [...infos];
   for (let at = 0; at < infos.length; at++) {
-    const info = infos[at] as LineInfo;
-    const end = opensComment(info)
-      ? endOfComment(lines, infos, at)
-      : opensFootnote(info)
-        ? endOfFootnote(infos, at)
-        : undefined;
-    if (end === undefined) continue;
-    for (let own = at; own < end; own++) marked[own] = { ...infoAt(infos, own), isAside: true };
+    const found = readAside(lines, infos, at);
+    for (let own = at; found && own < found.end; own++) marked[own] = { ...infoAt(infos, own), aside: found.aside };
   }
   return marked;
+}
+
+function readAside(
+  lines: Line[],
+  infos: LineInfo[],
+  at: number,
+): (Pick<LineInfo, 'aside'> & { end: number }) | undefined {
+  const info = infoAt(infos, at);
+  if (opensComment(info)) {
+    const end = endOfComment(lines, infos, at);
+    return end === undefined ? undefined : { aside: 'comment', end };
+  }
+  if (info.indent >= 2) return undefined;
+  if (info.kind === 'bullet' && resemblance(info) === 'status') return { aside: 'mistyped', end: at + 1 };
+  if (info.kind !== 'text') return undefined;
+  if (/^\[\^[^\]\s]{1,99}\]:/.test(info.content)) return { aside: 'footnote', end: endOfIndented(infos, at) };
+  return resemblance(info) === 'task' ? { aside: 'mistyped', end: endOfIndented(infos, at) } : undefined;
 }
 
 /** Only an unindented one counts. An indented comment is part of the text above it. */
 export function opensComment({ kind, indent, content }: LineInfo): boolean {
   return kind === 'hiddenStart' && indent < 2 && content.startsWith(COMMENT);
-}
-
-function opensFootnote({ kind, indent, content }: LineInfo): boolean {
-  return kind === 'text' && indent < 2 && /^\[\^[^\]\s]{1,99}\]:/.test(content);
 }
 
 /** Undefined for a comment that is no aside: one of the two above, or one with text after it on its last line. */
@@ -50,7 +60,7 @@ export function hasTextAfterComment(text: string): boolean {
   return /-->\s*(?!<!--)\S/.test(text);
 }
 
-function endOfFootnote(infos: LineInfo[], start: number): number {
+function endOfIndented(infos: LineInfo[], start: number): number {
   const goesOn = ({ kind, indent }: LineInfo) => indent >= 2 || kind === 'hiddenRest';
   let end = start + 1;
   while (goesOn(infoAt(infos, nextNonBlank(infos, end)))) end = nextNonBlank(infos, end) + 1;

@@ -19,8 +19,8 @@ export interface LineInfo {
   content: string;
   /** Where the content starts in the line. */
   offset: number;
-  /** It is part of an unindented comment or of a footnote, which belong to the file. */
-  isAside?: boolean;
+  /** Set on the lines that asides.ts gives to the file. */
+  aside?: 'comment' | 'footnote' | 'mistyped';
 }
 
 /** The lines of a title or field: from `at` up to, but not including, `end`. */

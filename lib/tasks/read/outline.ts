@@ -15,7 +15,7 @@ import { frontMatterLength } from './hidden';
 import { infoAt } from './markdown';
 import type { Block, Heading, LineInfo, NestedHeading, Task, TaskFile } from './model';
 import { isWithin } from './paragraph';
-import { isFileLine, readProjectLabel, resemblance } from './syntax';
+import { isFileLine, readProjectLabel } from './syntax';
 
 type ParsedLines = Pick<TaskFile, 'lines' | 'infos' | 'current'>;
 
@@ -108,14 +108,9 @@ function endOfText(file: ParsedLines, start: number, limit: number): number {
   return end;
 }
 
-/**
- * Some lines are not read as a task, but are meant as one, or as part of one: a checkbox outside every section,
- * `-[ ] title`, or `- Status: done` with no indent. Each gets a warning, and must not go along with the task above.
- */
+/** A checkbox outside every section is not a task, but is meant as one. So it must not go along with the task above. */
 function findMisplacedTask({ infos }: ParsedLines, start: number, end: number): number | undefined {
-  const isMistyped = (line: LineInfo) =>
-    line.indent < 2 && (resemblance(line) === 'task' || (resemblance(line) === 'status' && line.kind === 'bullet'));
-  for (let at = start; at < end; at++) if (readBlock(infos, at) || isMistyped(infoAt(infos, at))) return at;
+  for (let at = start; at < end; at++) if (readBlock(infos, at)) return at;
   return undefined;
 }
 
@@ -130,17 +125,22 @@ export function linesUnder(file: ParsedLines, { body, end }: NestedHeading): num
   return positionsBetween(body, end).filter((at) => !belongsToFile(file, at));
 }
 
-/** For each task whose text a misplaced task has ended, the positions from there to the next task or heading. */
-export function linesOfNoOwner(file: TaskFile): number[][] {
+/** The positions of the lines that are meant as tasks but are not read as any, and so are shown with no task. */
+export function linesOfNoOwner(file: TaskFile): number[] {
   const { tasks, headings, infos } = file;
-  const starts = new Set([...tasks.map(({ start }) => start), ...headings.map(({ at }) => at)]);
-  return tasks.flatMap(({ end }) => {
-    const positions: number[] = [];
-    for (let at = end; !starts.has(at) && at < infos.length; at++) {
-      if (!isBlankAt(infos, at) && !belongsToFile(file, at)) positions.push(at);
+  const headingStarts = new Set(headings.map(({ at }) => at));
+  const positions: number[] = [];
+  for (let i = -1; i < tasks.length; i++) {
+    const above = tasks[i];
+    /** Only a misplaced task ends a task's text before the next heading. */
+    let misplacedFrom = above?.end ?? Infinity;
+    for (let at = above?.blockEnd ?? 0; at < (tasks[i + 1]?.start ?? infos.length); at++) {
+      if (headingStarts.has(at)) misplacedFrom = Infinity;
+      const isMisplaced = at >= misplacedFrom && !isBlankAt(infos, at) && !belongsToFile(file, at);
+      if (isMisplaced || infoAt(infos, at).aside === 'mistyped') positions.push(at);
     }
-    return positions.length > 0 ? [positions] : [];
-  });
+  }
+  return positions;
 }
 
 function belongsToFile({ infos, current }: ParsedLines, at: number): boolean {

@@ -59,9 +59,9 @@ export const readFieldLabel = requiringSeparator(labelReader('Status|Notes?|Date
 /** `[wiki]: https://example.com "Title"`. The address must look like one, so that `[urgent]: stop` stays text. */
 const LINK_DEFINITION = /^\[[^\]^][^\]]*\]:\s*(?=\S*?(?:[/#]|[.:]\w))\S+(?:\s+["'(].*["')])?\s*$/;
 
-/** `Current project:`, a comment, a footnote or a link definition. These belong to the file, not to a task or heading. */
-export function isFileLine({ kind, indent, content, isAside }: LineInfo): boolean {
-  if (isAside) return true;
+/** `Current project:`, a link definition, or an aside such as a comment. These belong to the file, not to a task or heading. */
+export function isFileLine({ kind, indent, content, aside }: LineInfo): boolean {
+  if (aside) return true;
   if (kind === 'hiddenStart') return !!readCounter(content);
   return kind === 'text' && (!!readCurrentLabel(content) || (indent < 2 && LINK_DEFINITION.test(content)));
 }

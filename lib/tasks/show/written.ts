@@ -71,9 +71,9 @@ export function textUnder(file: TaskFile, heading: NestedHeading): string[] {
   return withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
 }
 
-/** A line that is meant as a task, but is not read as one, ends the text of the task above. These are such lines. */
 export function textOfNoOwner(file: TaskFile): string[] {
-  return linesOfNoOwner(file).flatMap((positions) => readLines(file, positions[0] ?? 0, positions));
+  const positions = linesOfNoOwner(file);
+  return readLines(file, positions[0] ?? 0, positions);
 }
 
 /**
