@@ -14,11 +14,11 @@ import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entr
 import { groupBy } from '../tasks/pairing';
 import { type Change, identifyingText } from './changes';
 import type { TaskSnapshot } from './snapshot';
-import { hasToken, isTaskCommand, type ToolCall } from './tool-call';
+import { hasToken, isWritingCommand, mayWrite, namedIds, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall): Set<Change> {
   const byToken = new Set(changes.filter((change) => isShownByToken(change, call)));
-  const writable = changes.filter((change) => !byToken.has(change) && couldHaveWritten(call, change));
+  const writable = changes.filter((change) => !byToken.has(change)).filter(couldHaveWritten(call));
   return new Set([...byToken, ...findShownByInput(writable, call)]);
 }
 
@@ -28,7 +28,7 @@ export function hasAdded(call: ToolCall, task: TaskSnapshot): boolean {
 
 /** Whether the call has typed or moved the task's block. */
 export function hasMoved(call: ToolCall, task: TaskSnapshot): boolean {
-  return call.input.includes(ACTIVE) && hasWords(toPhrase(wordsOf(call.input)), wordsOf(identifyingText(task)));
+  return mayWrite(call, ACTIVE) && hasWords(toPhrase(wordsOf(call.input)), wordsOf(identifyingText(task)));
 }
 
 /** A token explains a Status, an order or the gate's own entries, but no other new words. */
@@ -56,10 +56,12 @@ function isCompletionOf(was: string, now: string): boolean {
   return name === 'completed' && remark.every((word) => known.has(word));
 }
 
-/** A task command puts the agent's words only in a Note. */
-function couldHaveWritten(call: ToolCall, { part }: Change): boolean {
-  if (part === 'goal') return call.input.includes(INTENT);
-  return call.input.includes(ACTIVE) || (part === 'Note' && isTaskCommand(call));
+/** A task command puts the agent's words only in the Note of the task that it names. */
+function couldHaveWritten(call: ToolCall): (change: Change) => boolean {
+  const [writesIntent, writesActive] = [INTENT, ACTIVE].map((file) => mayWrite(call, file));
+  const noted = isWritingCommand(call) ? namedIds(call) : [];
+  return ({ part, task }) =>
+    part === 'goal' ? !!writesIntent : writesActive || (part === 'Note' && noted.includes(task?.id ?? ''));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { hasAdded, hasMoved } from './authorship';
 import type { Change, Followed } from './changes';
 import type { TaskSnapshot } from './snapshot';
-import { hasToken, isTaskCommand, type ToolCall } from './tool-call';
+import { hasToken, isWritingCommand, type ToolCall } from './tool-call';
 
 /** `followed` is in the earlier order of the file, and `own` has the agent's own changes. */
 export function isNextExpected(
@@ -27,7 +27,7 @@ export function isNextExpected(
 function hasRemovedFromQueue({ before, after, changes }: Followed, own: Set<Change>, call: ToolCall): boolean {
   if (!after?.isReady) return changes.some((change) => own.has(change));
   // If it was reopened right after `complete`, no change is left to see.
-  return isTaskCommand(call) && hasToken(call, ['COMPLETE'], before.id);
+  return isWritingCommand(call) && hasToken(call, ['COMPLETE'], before.id);
 }
 
 /** The agent alone has answered the task's question, lifted its hold or reopened it. */

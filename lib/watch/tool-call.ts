@@ -27,17 +27,26 @@ function textIn(value: unknown): string {
 }
 
 /** As in `npm run -s task:note -- P1-A1`, `node bin/task.js note P1-A1` or `signal-task note P1-A1`. */
-const TASK_COMMAND = /\btask(?::|(?:\.js)?["']? +)(?:list|add|note|ask|complete|switch)\b[\s"'-]*(P\d+-A\d+)?/gi;
-const NAMING_TOKEN = /^(?:OK:(?:TASK|NOTED|ASKED|ASKED_UNSENT|COMPLETE)|ERR:\w+):(P\d+-A\d+)/;
+const TASK_COMMAND = /\btask(?::|(?:\.js)?["']? +)(list|note|ask|complete)\b[\s"'-]*(?<id>P\d+-A\d+)?/gi;
+const NAMING_TOKEN = /^(?:OK:(?:TASK|NOTED|ASKED|ASKED_UNSENT|COMPLETE)|ERR:\w+):(?<id>P\d+-A\d+)/;
 
-export function isTaskCommand({ input }: ToolCall): boolean {
-  return input.search(TASK_COMMAND) >= 0;
+/** Whether it runs `note`, `ask` or `complete`, the commands that write in a task. */
+export function isWritingCommand({ input }: ToolCall): boolean {
+  return [...input.matchAll(TASK_COMMAND)].some(([, name]) => name !== 'list');
+}
+
+/** A shell command that only reads or stages files, up to its end or to a redirection. */
+const READING_COMMAND = /(?:^|[;&|(\n]) *(?:git|grep|rg|cat|head|tail|wc) (?:'[^']*'|"[^"]*"|[^'";&|>\n]+)*/g;
+
+/** Whether it names the file. `git add active.md && git commit -m 'stop the loop'` does not count. */
+export function mayWrite({ input }: ToolCall, file: string): boolean {
+  return input.includes(file) && input.replace(READING_COMMAND, '').includes(file);
 }
 
 /** The tasks that the agent has named in a command. The token may be cut off, or the id may be in a variable. */
 export function namedIds({ input, tokens }: ToolCall): string[] {
   const matches = [...input.matchAll(TASK_COMMAND), ...tokens.map((token) => NAMING_TOKEN.exec(token))];
-  return matches.flatMap((match) => match?.[1]?.toUpperCase() ?? []);
+  return matches.flatMap((match) => match?.groups?.id?.toUpperCase() ?? []);
 }
 
 /** Whether the output has a token with one of these names, and with that id or project among its details. */

@@ -92,6 +92,7 @@ describe('nothing comes back', () => {
     .runIf(POSIX)
     .each([
       ["sed 's/TODO/done/' active.md | head -n 14 > new; tail -n +15 active.md >> new; mv new active.md"],
+      ['cat >> active.md <<END\n\n## Rules\nNever push.\nEND'],
       ["printf '\\n## Rules\\nNever push.\\n' >> active.md"],
     ])('from %s', async (line) => {
     const { project, shell } = await startAgent();
@@ -108,7 +109,13 @@ describe('what someone else has typed is not swallowed', () => {
     ['git add active.md && git commit -m "P1-A1 done"', ['TODO', 'done']],
     ['git add active.md && git commit -m "P1-A1: Export"', [blockOf('P1-A1'), '']],
     ["npm run -s task:add -- 'stop the server'", below('P1-A1', 'stop')],
-    ['grep nonstop active.md', inNote('P1-A1', 'stop')],
+    ['sed -i s/nonstop/x/ active.md', inNote('P1-A1', 'stop')],
+    ['docker stop web; npm run -s task:list', inNote('P1-A1', 'stop')],
+    ['docker stop web; cat active.md', inNote('P1-A1', 'stop')],
+    ["git add active.md && git commit -m 'stop the loop; see active.md'", inNote('P1-A1', 'stop')],
+    ["grep -nE 'Status: (TODO|cancelled)' active.md", ['TODO', 'cancelled']],
+    ["npm run -s task:add -- 'Let users skip this step'", inNote('P1-A1', 'skip this')],
+    ["npm run -s task:note -- P1-A2 'stop'", inNote('P1-A1', 'stop')],
   ])('by `%s`, for the edit %j', async (line, edit) => {
     const { project, shell } = await startAgent();
     project.change(...edit);
