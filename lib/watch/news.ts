@@ -58,8 +58,9 @@ export function findNews(before: Snapshot, after: Snapshot, call: ToolCall): New
   const isNextUnknown = !!next && !watchedBefore.has(next);
 
   const ofTasks = followed.flatMap((one) => {
-    // These changes are skipped, because the notice prints such a task in full.
-    if (one.after === next && isNextUnknown && newNext.length > 0) return [];
+    // The notice prints such a task in full. It only remains to say if it has been reopened.
+    const isPrinted = one.after === next && isNextUnknown && newNext.length > 0;
+    if (isPrinted) return one.changes.filter(({ part }) => part === 'Status');
     return isWatched(one.after ?? one.before) ? one.changes : findTextOfFinished(one);
   });
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
@@ -72,10 +73,11 @@ export function findNews(before: Snapshot, after: Snapshot, call: ToolCall): New
   };
 }
 
-/** Nothing else will show the agent what is typed in a finished task. The result that finished it is not such text. */
+/** Nothing else will show the agent what is typed in a finished task. The Status and result that finish it are not news. */
 function findTextOfFinished({ before, after, changes }: Followed): Change[] {
   if (!after || isUnfinished(after)) return [];
-  return changes.filter(({ part, now }) => now && (part === 'text' || (part === 'Note' && !isUnfinished(before))));
+  const parts = isUnfinished(before) ? ['text'] : ['text', 'Note', 'Status', 'title'];
+  return changes.filter(({ part, now }) => now && parts.includes(part));
 }
 
 function describeNewNext({ tasks }: Snapshot): Change {

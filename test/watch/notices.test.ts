@@ -247,6 +247,13 @@ describe('words for a task that the agent completes', () => {
     expect(await commands(['complete', 'P1-A1', 'exported'], ...more)).toBe(TYPED);
   });
 
+  test.each(['Export', 'COMPLETED'])('are quoted if they are typed afterwards, behind %j', async (word) => {
+    const { project, tool, command } = await startAgent();
+    await command('complete', 'P1-A1');
+    project.change(word, '$& - still broken');
+    expect(await tool()).toContain(`  ${word} - still broken`);
+  });
+
   test('are quoted if they are typed afterwards, since no open task carries them', async () => {
     const { project, tool, command } = await startAgent();
     await command('complete', 'P1-A1');
@@ -259,7 +266,7 @@ test('complete, git stash and git stash pop each end with the true next task', a
   const { project, command, shell } = await startAgent(TASKS, { project: repository() });
   project.commit();
   expect(await command('complete', 'P1-A1')).toBe('');
-  expect(await shell('git stash', project.git('stash'))).toMatch(/\nNext: P1-A1: Export$/);
+  expect(await shell('git stash', project.git('stash'))).toMatch(/P1-A1 is open\.[\s\S]*\nNext: P1-A1: Export$/);
   expect(await shell('git stash pop', project.git('stash', 'pop'))).toMatch(
     /P1-A1 is marked as completed[\s\S]*\nNext: P1-A2: Two$/,
   );
