@@ -118,6 +118,12 @@ describe('add', () => {
     expect([whole.includes('Keep it small.'), whole.includes('Do not start')]).toEqual([true, false]);
   });
 
+  test('uses that heading again after its tasks have been archived', async () => {
+    const project = open(`- [ ] a\n\n## Someday\n${SOMEDAY}`);
+    await runAll(project, 'add x', 'complete P1-A3', 'archive', 'add y');
+    expect(outlineOf(project)).toBe('a / ## Someday / b / ## Added / y');
+  });
+
   test('writes that heading once for a batch, and not for --top', async () => {
     const project = await runAll(open(`- [ ] a\n\n## Someday\n${SOMEDAY}`), 'add --top w');
     expect(project.read()).not.toContain('Added');

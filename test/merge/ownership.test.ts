@@ -145,7 +145,12 @@ class Owner {
     if (action === 'add' || action === 'new' || action === 'top') {
       await this.run('add', ...(action === 'add' ? [] : ['--top']), title);
       expected[title] = before[tasks.at(action === 'add' ? -1 : 0)?.title] ?? this.look()[title];
-      if (this.read().headings.filter(isAdded).length > headings.filter(isAdded).length) {
+      if (
+        action === 'add' &&
+        isAdded(this.read().tasks.at(-1).heading) &&
+        !isAdded(tasks.at(-1)?.heading ?? {}) &&
+        tasks[0]
+      ) {
         // Under `Added`, it has the headings that the last and the next task share, and none that the last one lacks.
         const [ofLast, ofNew] = [expected[title], this.look()[title]];
         const ofBoth = ofLast.filter((heading) => before[(ready[0] ?? tasks[0]).title].includes(heading));

@@ -21,6 +21,7 @@ export interface Place {
   heading?: string;
 }
 
+const ADDED = 'Added';
 const DEEPEST_LEVEL = 6;
 
 /** Above the project's first task. Undefined if it has none. */
@@ -51,8 +52,11 @@ function beside({ lines }: TaskFile, task: Task, at: number): Place {
 function afterHeading({ lines, headings }: TaskFile, heading: NestedHeading, section: Section): Place {
   const level = levelThatEnds(heading);
   const next = headings.find((other) => other.at > heading.at && other.level <= level);
+  // The heading stays when its tasks are archived, and is used again.
+  const isWritten = next?.name === ADDED && next.at < section.end && next.end === next.body;
+  if (isWritten) return { at: next.body, indent: '' };
   const at = trimmedEnd(lines, Math.min(next?.at ?? Infinity, section.end));
-  return { at, indent: '', heading: `${'#'.repeat(level)} Added` };
+  return { at, indent: '', heading: `${'#'.repeat(level)} ${ADDED}` };
 }
 
 /** Any Markdown heading ends a `---` or a label. For those, the level is one deeper than that of the enclosing heading. */
