@@ -18,12 +18,15 @@ const REASON = new RegExp(
     '(?:\\S{1,300}(?::| -) )?error(?:\\[\\w+\\]| TS\\d+)?:', // a.ts:1:7 - error TS2322: …
     '\\d+:\\d+ +error ', // 1:1  error  'x' is not defined
     "thread '.{1,300} panicked at",
-    'Expected:|Difference \\(|E {3}',
+    'Expected:|E {3}',
+    'Difference \\(|Value (?:is|must) |Rejected promise|Error thrown',
     '● (?!Console)', // ● adds two numbers
   ].join('|')})`,
 );
 /** ESLint's `✖ 51 problems` is not a test. */
 const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘●] (?!Console|\d+ problem))/;
+/** Mocha marks no test in this way. It gives the reasons below a line such as `5 failing`. */
+const COUNT_OF_FAILED = /^ {0,40}\d+ failing$/;
 /** These say only that something failed: `--- FAIL: TestAdd`, `FAIL a.test.js`, `error Command failed`. */
 const VERDICT = /^[\s-]{0,40}(?:FAIL(?:ED)?\b|✖ )|^(?:\S+: )?error\b/;
 /** A test that is expected to fail: `not ok 1 - rounds # TODO`, or `✖ rounds (2ms) # not yet`. */
@@ -40,8 +43,9 @@ const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]{0,30}[A-Za-z]`,
 export function excerptOf(output: string): Excerpt {
   const all = output.trim() ? redactedLines(output.trimEnd()).map((line) => printable(line.replace(COLOURS, ''))) : [];
   const searched = withoutTodoTests(all);
-  const lines = keepAround(all, findFailure(searched)).map((line) => clip(line, LONGEST_LINE));
-  const summaryAt = findLine(searched, FAILED_TEST) ?? findLine(searched, REASON) ?? findLine(searched, VERDICT);
+  const failure = findFailure(searched);
+  const lines = keepAround(all, failure).map((line) => clip(line, LONGEST_LINE));
+  const summaryAt = findLine(searched, FAILED_TEST) ?? failure;
   const isWhole = all.length <= MOST_LINES && all.every(({ length }) => length <= LONGEST_LINE);
   return {
     lines,
@@ -55,9 +59,11 @@ export function excerptOf(output: string): Excerpt {
  * logged an error earlier. The last lines are shown anyway, and may only say `Error: Command failed`.
  */
 function findFailure(lines: string[]): number | undefined {
-  const test = findLine(lines, FAILED_TEST);
+  const test = findLine(lines, FAILED_TEST) ?? findLine(lines, COUNT_OF_FAILED);
   if (test === undefined) return findLine(lines, REASON) ?? findLine(lines, VERDICT);
-  return test + (findLine(lines.slice(test, -LINES_AT_END), REASON) ?? 0);
+  const reason = test + (findLine(lines.slice(test), REASON) ?? 0);
+  const isShownAnyway = reason >= lines.length - LINES_AT_END && test < lines.length - MOST_LINES;
+  return isShownAnyway ? test : reason;
 }
 
 function findLine(lines: string[], pattern: RegExp): number | undefined {

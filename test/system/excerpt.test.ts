@@ -12,12 +12,14 @@ const LEFT_OUT = '… (some output is left out)';
 const CASES = [
   // The fixture, then its summary, and what the excerpt must show of the first failure: its name and its reason.
   ['ava', '✘ [fail]: adds two numbers', /adds two numbers\n\n {2}test.js:2\n[\s\S]*- 2\n {2}\+ 3/],
+  ['ava-truthy', '✘ [fail]: adds two numbers', /adds two numbers\n\n {2}test.js:2\n[\s\S]*Value is not `true`/],
   ['cargo', "thread 'adds_two_numbers'", /adds_two_numbers.*\n.*\n {2}left: 2\n right: 3/],
   ['eslint', "1:1  error    'total' is not defined", /a\.js\n.*'total' is not defined/],
   ['go', '--- FAIL: TestAddsTwoNumbers', /got 2, want 3\n--- FAIL: TestAddsTwoNumbers/],
   ['jest', '✕ adds two numbers', /● adds two numbers\n[\s\S]*Expected: 3\n +Received: 2/],
   ['jest-console', '● adds two numbers', /● adds two numbers\n[\s\S]*- {3}3,\n +\+ {3}2,/],
   ['mocha', 'AssertionError [ERR_ASSERTION]: Expected values', /adds two numbers:\n[\s\S]*2 !== 3/],
+  ['mocha-logs', 'AssertionError [ERR_ASSERTION]: Expected values', /adds two numbers:\n[\s\S]*2 !== 3/],
   ['node-24-todo-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
   ['node-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
   ['node-tap', 'not ok 1 - adds two numbers', /not ok 1 - adds two numbers[\s\S]*error: '2 == 3'/],
