@@ -16,12 +16,12 @@ export const TEXT_COMMENT = '<!-- not a label -->';
 
 export const COMMENT = '<!--';
 
-/** A copy of `infos`, with `aside` set on each line of an aside. */
-export function withAsides(lines: Line[], infos: LineInfo[]): LineInfo[] {
-  const marked = [...infos];
-  for (let at = 0; at < infos.length; at++) {
-    const found = readAside(lines, infos, at);
-    for (let own = at; found && own < found.end; own++) marked[own] = { ...infoAt(infos, own), aside: found.aside };
+/** A copy of `infos`, with `aside` set on each line of an aside. Only the `unindented` lines can start one. */
+export function withAsides(lines: Line[], infos: LineInfo[], unindented: number[]): LineInfo[] {
+  const marked = infos.slice();
+  for (const start of unindented) {
+    const found = readAside(lines, infos, start);
+    for (let at = start; found && at < found.end; at++) marked[at] = { ...infoAt(infos, at), aside: found.aside };
   }
   return marked;
 }
@@ -36,7 +36,6 @@ function readAside(
     const end = endOfComment(lines, infos, at);
     return end === undefined ? undefined : { aside: 'comment', end };
   }
-  if (info.indent >= 2) return undefined;
   if (info.kind === 'bullet' && resemblance(info) === 'status') return { aside: 'mistyped', end: at + 1 };
   if (info.kind !== 'text') return undefined;
   if (/^\[\^[^\]\s]{1,99}\]:/.test(info.content)) return { aside: 'footnote', end: endOfIndented(infos, at) };

@@ -36,6 +36,7 @@ export function describeLines(lines: Line[], name: string, readCanonical = (_at:
   const front = frontMatterLength(lines);
   /** The indents of the list items that the present line is in. */
   const items: number[] = [];
+  const unindented: number[] = [];
   for (let at = 0, hiddenUntil = -1; at < lines.length; at++) {
     const { text } = lines[at] as Line;
     if (text === '' && at > hiddenUntil) continue;
@@ -52,13 +53,14 @@ export function describeLines(lines: Line[], name: string, readCanonical = (_at:
       const info = describeLine(text);
       while (info.kind !== 'blank' && info.indent <= (items.at(-1) ?? -1)) items.pop();
       if (info.kind === 'bullet') items.push(info.indent);
+      if (info.indent < 2) unindented.push(at);
       const opener = readOpener(info);
       if (at < front) hiddenUntil = front - 1;
       else if (opener) hiddenUntil = findLastHiddenLine(lines, at, opener, items.at(-1), name);
       infos[at] = at <= hiddenUntil ? { ...info, kind: 'hiddenStart' } : info;
     }
   }
-  return withAsides(lines, infos);
+  return withAsides(lines, infos, unindented);
 }
 
 /** The marks with which a line opens a comment or a fence, if it does. */
