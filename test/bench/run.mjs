@@ -1,9 +1,9 @@
-// npm run bench [-- --peers | --quick]. Prints the figures that docs/performance.md holds.
+// npm run bench [-- --peers | --quick | --beside DIR]. Prints the figures that docs/performance.md holds.
 
 import { execFileSync, execSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { archiveWith, boardWith, importCommits } from '../support/history.mjs';
 import { BASELINE, measure, row } from './measure.mjs';
@@ -63,8 +63,30 @@ function project(tasks, commits, archived = 0) {
   };
 }
 
+/** Each command's time, divided by that of the built checkout in `folder`. */
+function compareWith(folder) {
+  const released = ({ argv: [node, , ...args], ...work }) => ({
+    ...work,
+    argv: [node, resolve(folder, 'bin/task.js'), ...args],
+    env: { TMPDIR: mkdtempSync(join(scratch, 'released-')) },
+  });
+  console.log(`| Command | Tasks | ms | × ${folder} | Peak MiB | Bytes printed |\n|---|--:|--:|--:|--:|--:|`);
+  for (const tasks of [100, 1_000]) {
+    const { typeBelowFirstTask, audit, ...commands } = project(tasks, 20);
+    const onEvent = (name) => ({ ...commands.hook, input: commands.hook.input.replace('PostToolUse', name) });
+    commands['hook, after an edit'] = { ...commands.hook, before: typeBelowFirstTask };
+    commands['hook, at a prompt'] = onEvent('UserPromptSubmit');
+    commands['hook, at the start'] = { ...onEvent('SessionStart'), before: commands.add.before };
+    for (const [name, work] of Object.entries(commands)) row(name, tasks, measure(work, 101, released(work)));
+  }
+}
+
 const git = String(execFileSync('git', ['--version'])).trim();
 console.log(`Node ${process.versions.node}, ${git}, ${process.platform}, ${cpus().length} × ${cpus()[0].model}\n`);
+if (process.argv.includes('--beside')) {
+  compareWith(process.argv.at(-1));
+  process.exit();
+}
 console.log('| Command | Tasks | ms | × `node -e 0` | Peak MiB | Bytes printed |\n|---|--:|--:|--:|--:|--:|');
 row('`node -e 0`', '', measure(BASELINE, 41));
 
