@@ -44,7 +44,7 @@ export function contentOf(source: Source, task: BlockWithText): Content {
 
 export function findEdits(before: Content, after: Content): Edit[] {
   const inValue = (part: 'title' | 'Status'): Edit[] =>
-    keyOf(before[part]) === keyOf(after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
+    isSame(before[part], after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
   const inLines = (part: 'Note' | 'text', separator: string): Edit[] =>
     compareLines(before[part], after[part], separator).map((edit) => ({ part, ...edit }));
   return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
@@ -64,6 +64,10 @@ export function compareLines(before: string[], after: string[], separator = ' ')
     ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
     ...findMoved(before, after),
   ];
+}
+
+function isSame(one: string, other: string): boolean {
+  return one === other || keyOf(one) === keyOf(other);
 }
 
 /** Unlike in `comparisonKey`, letter case and spaces count: `rm -r a/*` and `rm -R a/ *` are different commands. */

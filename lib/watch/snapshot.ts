@@ -9,7 +9,7 @@ import { type Archive, isUnfinished, type Source, type State, type Task, type Ta
 import { readField } from '../tasks/read/paragraph';
 import { statusState } from '../tasks/read/syntax';
 import { quoteName } from '../tasks/show/details';
-import { headingsOver, textOfNoOwner, textUnder } from '../tasks/show/written';
+import { headingsOver, headingsOverAny, textOfNoOwner, textUnder } from '../tasks/show/written';
 
 export interface Snapshot {
   /** Those of `selectTasks`, in the order of the file, and then the watched tasks that are gone from it. */
@@ -48,7 +48,7 @@ export interface SharedText {
 export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
 
 /** The agent may get this far down the queue within one tool call. */
-const READY_TASKS_KEPT = 10;
+const READY_TASKS_KEPT = 5;
 
 /**
  * Leaves out the ready tasks that are far down the queue, unless they are watched or named. With them in the snapshot,
@@ -116,7 +116,7 @@ function statusLineOf({ lines }: Source, task: Task): string {
 }
 
 function readHeadingTexts(file: TaskFile): SharedText[] {
-  const overOpenTasks = new Set(file.tasks.filter(isUnfinished).flatMap(headingsOver));
+  const overOpenTasks = headingsOverAny(file.tasks.filter(isUnfinished));
   return file.headings.map((heading) => ({
     place: heading.kind === 'top' ? 'at the top' : `under ${quoteName(heading)}`,
     lines: textUnder(file, heading),

@@ -5,7 +5,7 @@ import { needsId, openSteps } from '../queue';
 import type { Block, NestedHeading, Task, TaskFile } from '../read/model';
 import { formatAsTyped, formatName } from './as-typed';
 import { formatHeadingTexts, quoteName } from './details';
-import { headingTextsOf, textOf, textUnder } from './written';
+import { headingsOverAny, headingTextsOf, textOf, textUnder } from './written';
 
 /** The first rows of a group, and a count of the rest. */
 export function firstRows<T>(items: T[], rows: number, show: (item: T) => string | string[], what: string): string[] {
@@ -71,7 +71,7 @@ export function formatAllTasks({ projects }: TaskFile): string[] {
  * it is not printed. A project's own text, and that of a file with no task yet, will be shown with the first task.
  */
 export function formatUnusedHeadings(file: TaskFile, most = 20): string[] {
-  const used = new Set([...new Set(file.tasks.map(({ heading }) => heading))].flatMap((one) => [...one.parents, one]));
+  const used = headingsOverAny(file.tasks);
   const awaitsTask = ({ kind, at, path }: NestedHeading) =>
     file.sections.some(({ start, body }) => body > 0 && start === at) ||
     (file.tasks.length === 0 && kind !== 'break' && path.length === 0);

@@ -66,6 +66,12 @@ export function headingsOver({ heading }: Task): NestedHeading[] {
   return [...heading.parents, heading];
 }
 
+/** The headings that at least one of the tasks is under. */
+export function headingsOverAny(tasks: Task[]): Set<NestedHeading> {
+  const nearest = new Set(tasks.map(({ heading }) => heading));
+  return new Set([...nearest].flatMap((heading) => [...heading.parents, heading]));
+}
+
 export function textUnder(file: TaskFile, heading: NestedHeading): string[] {
   if (heading.end <= heading.body) return [];
   return withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
