@@ -50,7 +50,10 @@ export function findEdits(before: Content, after: Content): Edit[] {
   return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
 }
 
-/** The new and reworded lines in their order, then those that are gone, then those that have moved. `separator` joins wrapped lines. */
+/**
+ * The new and reworded lines in their order, then those that are gone, then those that have moved. `separator` joins
+ * wrapped lines.
+ */
 export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
   if (before.join('\n') === after.join('\n')) return [];
   const keyOfAll = (lines: string[]) => keyOf(lines.map(withoutMarkers).filter(Boolean).join(separator));
@@ -97,7 +100,10 @@ function without(lines: string[], others: string[]): TextLine[] {
   return lines.filter((line) => keyOfLine(line) && !unused.get(keyOfLine(line))?.pop()).map((text) => ({ text }));
 }
 
-/** The lines that are in another order, as when two steps are swapped. A repeated line has no one place, so it is skipped. */
+/**
+ * The lines that are in another order, as when two steps are swapped. A repeated line has no one place, so it is
+ * skipped.
+ */
 function findMoved(before: string[], after: string[]): LineEdit[] {
   const versions = [before, after].map((lines) => groupBy(lines, keyOfLine));
   const isOnceInBoth = (line: string) => versions.every((lines) => lines.get(keyOfLine(line))?.length === 1);

@@ -58,10 +58,11 @@ function isCompletionOf(was: string, now: string): boolean {
 
 /** A task command puts the agent's words only in the Note of the task that it names. */
 function couldHaveWritten(call: ToolCall): (change: Change) => boolean {
-  const [writesIntent, writesActive] = [INTENT, ACTIVE].map((file) => mayWrite(call, file));
+  const writesIntent = mayWrite(call, INTENT);
+  const writesActive = mayWrite(call, ACTIVE);
   const noted = isWritingCommand(call) ? namedIds(call) : [];
   return ({ part, task }) =>
-    part === 'goal' ? !!writesIntent : writesActive || (part === 'Note' && noted.includes(task?.id ?? ''));
+    part === 'goal' ? writesIntent : writesActive || (part === 'Note' && noted.includes(task?.id ?? ''));
 }
 
 /**

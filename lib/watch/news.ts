@@ -73,7 +73,9 @@ export function findNews(before: Snapshot, after: Snapshot, call: ToolCall): New
   };
 }
 
-/** Nothing else will show the agent what is typed in a finished task. The Status and result that finish it are not news. */
+/**
+ * Nothing else will show the agent what is typed in a finished task. The Status and result that finish it are not news.
+ */
 function findTextOfFinished({ before, after, changes }: Followed): Change[] {
   if (!after || isUnfinished(after)) return [];
   const parts = isUnfinished(before) ? ['text'] : ['text', 'Note', 'Status', 'title'];

@@ -101,7 +101,8 @@ function describe(change: Change): string {
     case 'project':
       return `${subject} is now in the project ${clip(now ?? '', 80)}.`;
     case 'heading':
-      return `${subject} is ${now ? `now under ${clip(now, 120, 'end')}` : `no longer under ${clip(was ?? '', 120, 'end')}`}.`;
+      if (now) return `${subject} is now under ${clip(now, 120, 'end')}.`;
+      return `${subject} is no longer under ${clip(was ?? '', 120, 'end')}.`;
     case 'Note':
     case 'text':
       return `${describeEdit(change)} in the ${part} of ${subject}:`;
@@ -111,8 +112,10 @@ function describe(change: Change): string {
       return `${describeEdit(change)} in the text ${place}, which is for no open task:`;
     case 'current project':
       return `The current project is now ${clip(now ?? '', 80)}.`;
-    default:
+    case 'goal':
       return `The goal in ${INTENT} is now:`;
+    case 'next':
+      return '';
   }
 }
 

@@ -67,10 +67,10 @@ export function selectTasks({ file, project }: Queue, before: Snapshot, named: s
 export function takeSnapshot({ file, project }: Queue, selected: Task[], archived: Archive, goal: string[]): Snapshot {
   const indexOf = new Map(file.headings.map((heading, i) => [heading, i]));
   const inFile = (task: Task): TaskSnapshot => {
-    const known = describeTask(file, task);
-    known.isReady = task.project === project && isUpcoming(task);
-    known.textIndexes = headingsOver(task).map((heading) => indexOf.get(heading) as number);
-    return known;
+    const described = describeTask(file, task);
+    described.isReady = task.project === project && isUpcoming(task);
+    described.textIndexes = headingsOver(task).map((heading) => indexOf.get(heading) as number);
+    return described;
   };
   const inArchive = (source: Source, task: Task) => ({ ...describeTask(source, task), heading: '', isGone: true });
   // An open copy of a finished task counts as finished, as it does for `list`.

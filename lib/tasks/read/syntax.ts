@@ -59,7 +59,10 @@ export const readFieldLabel = requiringSeparator(labelReader('Status|Notes?|Date
 /** `[wiki]: https://example.com "Title"`. The address must look like one, so that `[urgent]: stop` stays text. */
 const LINK_DEFINITION = /^\[[^\]^][^\]]*\]:\s*(?=\S*?(?:[/#]|[.:]\w))\S+(?:\s+["'(].*["')])?\s*$/;
 
-/** `Current project:`, a link definition, or an aside such as a comment. These belong to the file, not to a task or heading. */
+/**
+ * `Current project:`, a link definition, or an aside such as a comment. These belong to the file, not to a task or
+ * heading.
+ */
 export function isFileLine({ kind, indent, content, aside }: LineInfo): boolean {
   if (aside) return true;
   if (kind === 'hiddenStart') return !!readCounter(content);

@@ -59,7 +59,9 @@ function afterHeading({ lines, headings }: TaskFile, heading: NestedHeading, sec
   return { at, indent: '', heading: `${'#'.repeat(level)} ${ADDED}` };
 }
 
-/** Any Markdown heading ends a `---` or a label. For those, the level is one deeper than that of the enclosing heading. */
+/**
+ * Any Markdown heading ends a `---` or a label. For those, the level is one deeper than that of the enclosing heading.
+ */
 function levelThatEnds({ kind, level, parents }: NestedHeading): number {
   if (kind === 'markdown') return level;
   const outer = parents.findLast((parent) => parent.kind === 'markdown');
