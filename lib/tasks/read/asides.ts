@@ -36,7 +36,9 @@ function readAside(
     const end = endOfComment(lines, infos, at);
     return end === undefined ? undefined : { aside: 'comment', end };
   }
-  if (info.kind === 'bullet' && resemblance(info) === 'status') return { aside: 'mistyped', end: at + 1 };
+  // Lines that are indented under a Status would read differently without it, so then it is ordinary text.
+  const isLoneStatus = info.kind === 'bullet' && resemblance(info) === 'status' && endOfIndented(infos, at) === at + 1;
+  if (isLoneStatus) return { aside: 'mistyped', end: at + 1 };
   if (info.kind !== 'text') return undefined;
   if (/^\[\^[^\]\s]{1,99}\]:/.test(info.content)) return { aside: 'footnote', end: endOfIndented(infos, at) };
   return resemblance(info) === 'task' ? { aside: 'mistyped', end: endOfIndented(infos, at) } : undefined;
