@@ -8,6 +8,8 @@ import { join } from 'node:path';
 
 const KEPT_BYTES = 1024 * 1024;
 const LARGEST_FILE = 4 * 1024 * 1024;
+/** From this size on, the file is emptied even while the child is writing. */
+const FLOOD = 4 * LARGEST_FILE;
 
 export interface Capture {
   /** For both of the child's streams, which keeps their lines in order. */
@@ -33,7 +35,10 @@ export function startCapture(): Capture {
   const afterGap = (bytes: Buffer) => bytes.toString().replace(/^\S*/, '…');
   const timer = setInterval(() => {
     if (fstatSync(own).size <= LARGEST_FILE) return;
-    const { bytes } = readEnd();
+    const { start, bytes } = readEnd();
+    // What the child has written since that read would be lost, and may be the end of its output. So we try later.
+    const { size } = fstatSync(own);
+    if (size > start + bytes.length && size < FLOOD) return;
     ftruncateSync(own);
     earlier = afterGap(bytes);
   }, 50);
