@@ -7,7 +7,7 @@
 
 import { comparisonKey } from '../tasks/compare';
 import { failedRounds, formatItems, type Item, isOpen, itemsOf, withRounds } from '../tasks/note-entries';
-import { groupBy } from '../tasks/pairing';
+import { subtract } from '../tasks/pairing';
 import { mapThree, type Three } from './versions';
 
 /** Our entries and then their new ones, without those that they removed. Open questions come last. */
@@ -31,7 +31,5 @@ function countAnswers(items: Item[], question: Item): number {
 
 /** Removes one item for each of the others, since a note may repeat an entry. */
 function without(items: Item[], others: Item[]): Item[] {
-  const keyOf = (item: Item) => comparisonKey(formatItems([item]));
-  const unused = groupBy(others, keyOf);
-  return items.filter((item) => !unused.get(keyOf(item))?.pop());
+  return subtract(items, others, (item) => comparisonKey(formatItems([item])));
 }

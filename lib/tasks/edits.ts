@@ -10,7 +10,7 @@
 import { redact } from '../secrets';
 import { sharesMostWords, withoutFormatting, wordsOf } from './compare';
 import { entriesOf } from './note-entries';
-import { groupBy, pairByRules } from './pairing';
+import { groupBy, pairByRules, subtract } from './pairing';
 import type { BlockWithText, Source } from './read/model';
 import { formatStatus } from './show/view';
 import { allTextOf } from './show/written';
@@ -94,10 +94,9 @@ interface TextLine {
   text: string;
 }
 
-/** Removes one line for each of the others, since a text may repeat a line. */
+/** The lines that the others lack. Those with no text do not count. */
 function without(lines: string[], others: string[]): TextLine[] {
-  const unused = groupBy(others, keyOfLine);
-  return lines.filter((line) => keyOfLine(line) && !unused.get(keyOfLine(line))?.pop()).map((text) => ({ text }));
+  return subtract(lines.filter(keyOfLine), others, keyOfLine).map((text) => ({ text }));
 }
 
 /**

@@ -20,6 +20,12 @@ export function groupBy<T>(values: T[], keysOf: KeysOf<T>): Map<Key, T[]> {
   return groups;
 }
 
+/** Removes one value for each of the others that has its key. So a value that is repeated more often stays. */
+export function subtract<T>(values: T[], others: T[], keyOf: (value: T) => string): T[] {
+  const unused = groupBy(others, keyOf);
+  return values.filter((value) => !unused.get(keyOf(value))?.pop());
+}
+
 /** The groups of two or more values that share keys, directly or through others. Each is in the order of the list. */
 export function findLinked<T>(values: T[], keysOf: KeysOf<T>): T[][] {
   const groupOf = new Map<T, T[]>();
