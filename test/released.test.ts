@@ -41,6 +41,15 @@ const RELEASES = [
     nextId: 'P1-A7',
     hasCurrentHooks: true,
   },
+  {
+    commit: 'a71db15',
+    folder: 'format-1-a71db15',
+    ready: 'P1-A3',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A7',
+    hasCurrentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),
@@ -82,6 +91,12 @@ test('the comments that 691445c wrote below a label, and below text, keep their 
   expect(text).toMatch(/P1-A4 \[TODO\] Deploy \(under Production\)\n.*P1-A5 .*\(under Production\)/);
   expect((await project.run(['list', 'P1-A2'])).text).not.toContain('Staging');
   expect((await project.run(['list', 'P1-A4'])).text).toContain('Check these:');
+});
+
+test("the Added heading that a71db15 wrote keeps another heading's text from its tasks", async () => {
+  const project = repository({ 'active.md': RELEASES[4].fixture('active.md') });
+  expect((await project.run(['list', 'P1-A4'])).text).toContain('Do not start these.');
+  expect((await project.run(['list', 'P1-A5'])).text).not.toContain('Do not start these.');
 });
 
 describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, hasCurrentHooks = false }) => {
