@@ -20,7 +20,7 @@ const FILES = {
   edit: ['commands/add', 'commands/note', 'commands/switch', 'tasks/write/draft', 'system/rewrite'],
   task: ['commands/ask', 'flows/intent'],
   age: ['commands/complete', 'commands/list', 'commands/age'],
-  watch: ['flows/notices', 'setup/rule'],
+  watch: ['flows/report-changes', 'setup/rule'],
 };
 
 /** Replaces Node's `require` and `import` among our own modules. It starts main.js. */

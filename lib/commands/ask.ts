@@ -2,7 +2,7 @@
 
 import { joinNotice, readText } from '../flows/argument-text';
 import { editTask } from '../flows/edit-task';
-import { notify } from '../flows/notify';
+import { sendQuestion } from '../flows/send-question';
 import { ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { cleanId, cleanQuestion } from '../tasks/input';
@@ -28,7 +28,7 @@ export async function run({ words: [word, ...text], flags }: Args): Promise<Sign
     }
     draft.update(task, { note: withQuestion(task.note, question) });
   });
-  const unsent = await notify(workspace, id, question);
+  const unsent = await sendQuestion(workspace, id, question);
   const lines = [...unsent, ...formatWhatNow(queue, { notices: joinNotice(text, question.text) })];
   return ok(`${unsent.length > 0 ? 'ASKED_UNSENT' : 'ASKED'}:${id}`, lines);
 }

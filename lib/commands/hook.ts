@@ -1,10 +1,10 @@
 // `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or a notice of changes.
-// watch/news.ts says which changes are reported.
+// watch/select-changes.ts says which changes are reported.
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';
 import { Conversation } from '../flows/conversation';
-import type { Occasion } from '../flows/notices';
+import type { Occasion } from '../flows/report-changes';
 import { HOSTS, type Host, type Moment } from '../setup/hosts';
 import { type Reply, render, type Signal, toFailure } from '../signal';
 import { ignoreSystemError, isFile } from '../system/files';

@@ -7,7 +7,7 @@ import { versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
 import { namedIds } from '../watch/tool-call';
-import type { Memory, Occasion } from './notices';
+import type { Memory, Occasion } from './report-changes';
 
 const CHECK_AGE_EVERY = 5 * MINUTE;
 const REPEAT_STALE_AFTER = 30 * MINUTE;
@@ -41,7 +41,7 @@ export class Conversation {
   /** The notice of what has changed since the last event, or no lines. */
   async takeNotice(occasion: Occasion): Promise<string[]> {
     if (!this.mayHaveNews(occasion)) return [];
-    const { reportChanges } = await import('./notices.js');
+    const { reportChanges } = await import('./report-changes.js');
     const notice = await this.stamp.withLock(async () => {
       // Before the files are read, so that a save in between is noticed at the next event.
       const version = this.versionOfFiles();

@@ -14,7 +14,7 @@ import { currentProject, originalOf, rejectWaiting } from '../tasks/queue';
 import { isUnfinished, type Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';
 import { editTask, findTaskToChange } from './edit-task';
-import { notify } from './notify';
+import { sendQuestion } from './send-question';
 import { readTaskFile } from './store';
 
 const VERIFY_SECONDS = 600;
@@ -79,7 +79,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   });
   if (rounds < MAX_ROUNDS)
     throw failure(rounds, cause, 'Fix what failed, note what you tried, then run `complete` again.');
-  const unsent = await notify(workspace, id, question);
+  const unsent = await sendQuestion(workspace, id, question);
   throw failure(rounds, ...unsent, `${cause} It now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
 }
 

@@ -2,10 +2,10 @@
 // kept, and the agent is told of them again when a subagent returns. Only those that are still true are kept.
 
 import { type Change, endsTask } from './changes';
-import type { News } from './news';
+import type { Selection } from './select-changes';
 
 /** The earlier changes that the news has not outdated, followed by the new ones. */
-export function addToRepeat(earlier: Change[], { changes, own }: News): Change[] {
+export function addToRepeat(earlier: Change[], { changes, own }: Selection): Change[] {
   const ended = new Set(own.filter(endsTask).map(({ subject }) => subject));
   const later = [...changes, ...own];
   const isOutdated = (old: Change) => ended.has(old.subject) || later.some((change) => replaces(change, old));

@@ -1,4 +1,4 @@
-// Reads active.md and INTENT.md for the hook, and gives the notice of what has changed. See watch/news.ts.
+// Reads active.md and INTENT.md for the hook, and gives the notice of what has changed. See watch/select-changes.ts.
 
 import { join } from 'node:path';
 import { isExpected } from '../signal';
@@ -9,9 +9,9 @@ import { idsOf } from '../tasks/identity';
 import { type Queue, toQueue } from '../tasks/queue';
 import { type Archive, NO_ARCHIVE } from '../tasks/read/model';
 import type { Change } from '../watch/changes';
-import { findNews } from '../watch/news';
-import { formatNotice } from '../watch/notice';
+import { formatNotice } from '../watch/format-notice';
 import { addToRepeat } from '../watch/repeat';
+import { selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, selectTasks, takeSnapshot } from '../watch/snapshot';
 import { namedIds, type ToolCall } from '../watch/tool-call';
 import { readGoal } from './intent';
@@ -50,7 +50,7 @@ export async function reportChanges(root: string, memory: Memory | undefined, { 
     after = takeSnapshot(queue, selected, readNewlyArchived(workspace, before, queue), goal);
   }
 
-  const news = findNews(before, after, call);
+  const news = selectChanges(before, after, call);
   if (!memory) return { lines: [], memory: { snapshot: news.snapshot, toRepeat: [] } };
   const toRepeat = addToRepeat(memory.toRepeat, news);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : news.changes;

@@ -8,7 +8,7 @@
 //   changes.ts       what differs between two snapshots
 //   authorship.ts    which of those changes the tool call (tool-call.ts) shows to be the agent's own
 //   next-task.ts     whether the agent expects the task that is now next
-//   notice.ts        the other changes, in words
+//   format-notice.ts the other changes, in words
 
 import { followTasks } from '../tasks/identity';
 import { isUnfinished } from '../tasks/read/model';
@@ -26,7 +26,7 @@ import { isNextExpected } from './next-task';
 import type { Snapshot, TaskSnapshot } from './snapshot';
 import { namedIds, type ToolCall } from './tool-call';
 
-export interface News {
+export interface Selection {
   /** The changes to report. */
   changes: Change[];
   own: Change[];
@@ -36,7 +36,7 @@ export interface News {
   snapshot: Snapshot;
 }
 
-export function findNews(before: Snapshot, after: Snapshot, call: ToolCall): News {
+export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall): Selection {
   const pairs = followTasks(before.tasks, after.tasks);
   const followed = before.tasks.map((task): Followed => {
     const later = pairs.get(task);

@@ -4,7 +4,11 @@ import type { Workspace } from '../system/workspace';
 import type { Question } from '../tasks/note-entries';
 
 /** Returns nothing if the question went out or there is no `notify`, else lines that say what went wrong. */
-export async function notify({ root, settings }: Workspace, id: string, { kind, text }: Question): Promise<string[]> {
+export async function sendQuestion(
+  { root, settings }: Workspace,
+  id: string,
+  { kind, text }: Question,
+): Promise<string[]> {
   if (!settings.notify) return [];
   const { runShell } = await import('../system/shell.js');
   const { result, how, output } = await runShell(root, settings.notify, 60, {
