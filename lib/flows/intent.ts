@@ -55,8 +55,13 @@ export function readGoal(root: string): string[] {
 }
 
 export function formatGoal(root: string): string[] {
-  const goal = readGoal(root).join(' ');
-  return goal ? [`The goal, from ${INTENT}: ${clip(goal, LONGEST_GOAL)}`] : [];
+  const goal = clipGoal(readGoal(root));
+  return goal ? [`The goal, from ${INTENT}: ${goal}`] : [];
+}
+
+/** As much of the goal as the agent is sent, in one line. */
+export function clipGoal(lines: string[]): string {
+  return clip(lines.join(' '), LONGEST_GOAL);
 }
 
 /** Without front matter and comments. */

@@ -14,7 +14,7 @@ import { addToRepeat } from '../watch/repeat';
 import { selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, selectTasks, takeSnapshot } from '../watch/snapshot';
 import { namedIds, type ToolCall } from '../watch/tool-call';
-import { readGoal } from './intent';
+import { clipGoal, readGoal } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -57,7 +57,7 @@ export async function reportChanges(root: string, memory: Memory | undefined, { 
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
     queue: isStart ? undefined : queue,
     isNextUnknown: news.isNextUnknown,
-    goal,
+    goal: clipGoal(goal),
   });
   return { lines, memory: { snapshot: news.snapshot, toRepeat: reader === 'unknown' ? toRepeat : [] } };
 }

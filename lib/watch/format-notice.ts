@@ -37,7 +37,8 @@ export interface NoticeContext {
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
   isNextUnknown: boolean;
-  goal: string[];
+  /** The start of the goal, in one line. */
+  goal: string;
 }
 
 /** One sentence, and the typed lines that it quotes. */
@@ -67,7 +68,7 @@ export function formatNotice(changes: Change[], { queue, isNextUnknown, goal }: 
 }
 
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
-function toStatements(changes: Change[], goal: string[]): Statement[] {
+function toStatements(changes: Change[], goal: string): Statement[] {
   const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
   // A new next task needs no statement, since the notice ends with it.
   const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
@@ -140,8 +141,7 @@ function findAppended({ part, was, now }: Change): string | undefined {
 }
 
 /** The goal's start, and any new line that comes later. */
-function quoteGoal(goal: string[], changes: Change[]): string[] {
-  const start = clip(goal.join(' '), 600);
+function quoteGoal(start: string, changes: Change[]): string[] {
   return [start, ...changes.flatMap(({ now }) => (now && !start.includes(printable(now)) ? now : []))];
 }
 
