@@ -1,5 +1,5 @@
 // `hook HOST`: answers an agent host's event with the rule, the goal, the list, the age fact or a notice of changes.
-// watch/select-changes.ts says which changes are reported.
+// flows/report-changes.ts introduces the notices.
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';

@@ -14,7 +14,7 @@ import { INTENT_TEMPLATE } from '../templates';
 const LONGEST_GOAL = 600;
 
 /** No command fails because of it, so a file that cannot be read counts as empty. */
-function readIntent(root: string): string {
+export function readIntent(root: string): string {
   try {
     return joinLines(decode(readIfPresent(join(root, INTENT)) ?? Buffer.alloc(0), INTENT));
   } catch (error) {
@@ -42,8 +42,8 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
 
 /** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
-export function readGoal(root: string): string[] {
-  const lines = withoutHiddenText(redactedLines(readIntent(root)));
+export function goalOf(intent: string): string[] {
+  const lines = withoutHiddenText(redactedLines(intent));
   const template = new Set(INTENT_TEMPLATE.split('\n'));
   const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !template.has(line));
   const headings = readHeadingsOf(lines);
@@ -55,7 +55,7 @@ export function readGoal(root: string): string[] {
 }
 
 export function formatGoal(root: string): string[] {
-  const goal = clipGoal(readGoal(root));
+  const goal = clipGoal(goalOf(readIntent(root)));
   return goal ? [`The goal, from ${INTENT}: ${goal}`] : [];
 }
 

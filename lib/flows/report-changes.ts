@@ -1,29 +1,46 @@
-// Reads active.md and INTENT.md for the hook, and gives the notice of what has changed. See watch/select-changes.ts.
+// Reads active.md and INTENT.md for the hook, and gives the notice of what has changed since its last event.
+// commands/hook.ts calls conversation.ts, which holds the saved files and calls this one. The steps are in watch/:
+//
+//   tool-call.ts        what the agent's call has run
+//   snapshot.ts         what the files say
+//   replay.ts           which files the call's edit reproduces
+//   select-changes.ts   what the agent is told, with the help of:
+//     changes.ts          what differs between two snapshots
+//     authorship.ts       which of those changes are the agent's own
+//     next-task.ts        whether the agent expects the task that is now next
+//   repeat.ts           what is told again, because a subagent may have got it
+//   format-notice.ts    the changes, in words
 
 import { join } from 'node:path';
 import { isExpected } from '../signal';
 import { versionOfFile } from '../system/files';
-import { ACTIVE } from '../system/root';
+import { ACTIVE, INTENT } from '../system/root';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
+import { joinLines } from '../tasks/lines';
 import { type Queue, toQueue } from '../tasks/queue';
 import { type Archive, NO_ARCHIVE } from '../tasks/read/model';
 import type { Change } from '../watch/changes';
 import { formatNotice } from '../watch/format-notice';
 import { addToRepeat } from '../watch/repeat';
+import { isReproduced, toReplayText } from '../watch/replay';
 import { selectChanges } from '../watch/select-changes';
-import { EMPTY_SNAPSHOT, type Snapshot, selectTasks, takeSnapshot } from '../watch/snapshot';
-import { namedIds, type ToolCall } from '../watch/tool-call';
-import { clipGoal, readGoal } from './intent';
+import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
+import type { ToolCall } from '../watch/tool-call';
+import { clipGoal, goalOf, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
 /** What the hook keeps between two events. */
 export interface Memory {
   snapshot: Snapshot;
+  /** The text of active.md and of INTENT.md when the snapshot was taken, by name. The next edit is replayed on it. */
+  fileTexts: Record<string, string>;
   /** Changes that have been reported, but perhaps only to a subagent. */
   toRepeat: Change[];
 }
+
+const NO_MEMORY: Memory = { snapshot: EMPTY_SNAPSHOT, fileTexts: {}, toRepeat: [] };
 
 export interface Occasion {
   call: ToolCall;
@@ -36,30 +53,41 @@ export interface Occasion {
   isStart: boolean;
 }
 
-/** While active.md cannot be read, only the goal is compared. With no memory yet, there is nothing to report. */
+/** With no memory yet, there is nothing to report. */
 export async function reportChanges(root: string, memory: Memory | undefined, { call, reader, isStart }: Occasion) {
-  const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
-  const queue = await readQueue(workspace);
-  const before = memory?.snapshot ?? EMPTY_SNAPSHOT;
-  const read = readGoal(root);
-  // An editor may have emptied the file in order to save it.
-  const goal = read.length > 0 ? read : before.goal;
-  let after = { ...before, goal };
-  if (queue) {
-    const selected = selectTasks(queue, before, namedIds(call));
-    after = takeSnapshot(queue, selected, readNewlyArchived(workspace, before, queue), goal);
-  }
+  const earlier = memory ?? NO_MEMORY;
+  const { queue, snapshot, fileTexts } = await readFiles(root, earlier);
+  const editedFiles = [ACTIVE, INTENT].filter((name) =>
+    isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
+  );
+  const selection = selectChanges(earlier.snapshot, snapshot, call, editedFiles);
+  const toSave: Memory = { snapshot: selection.snapshot, fileTexts, toRepeat: [] };
+  if (!memory) return { lines: [], memory: toSave };
 
-  const news = selectChanges(before, after, call);
-  if (!memory) return { lines: [], memory: { snapshot: news.snapshot, toRepeat: [] } };
-  const toRepeat = addToRepeat(memory.toRepeat, news);
-  const changes = reader === 'agentAfterSubagent' ? toRepeat : news.changes;
+  const toRepeat = addToRepeat(memory.toRepeat, selection);
+  const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
     queue: isStart ? undefined : queue,
-    isNextUnknown: news.isNextUnknown,
-    goal: clipGoal(goal),
+    isNextUnknown: selection.isNextUnknown,
+    goal: clipGoal(snapshot.goal),
   });
-  return { lines, memory: { snapshot: news.snapshot, toRepeat: reader === 'unknown' ? toRepeat : [] } };
+  return { lines, memory: reader === 'unknown' ? { ...toSave, toRepeat } : toSave };
+}
+
+/** While active.md cannot be read, it counts as unchanged. So what is typed meanwhile is reported afterwards. */
+async function readFiles(root: string, { snapshot: before, fileTexts: earlierTexts }: Memory) {
+  const intent = readIntent(root);
+  const fileTexts = { ...earlierTexts };
+  fileTexts[INTENT] = toReplayText(`${intent}\n`);
+  const newGoal = goalOf(intent);
+  // An editor may have emptied the file in order to save it.
+  const goal = newGoal.length > 0 ? newGoal : before.goal;
+
+  const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
+  const queue = await readQueue(workspace);
+  if (!queue) return { queue, snapshot: { ...before, goal }, fileTexts };
+  fileTexts[ACTIVE] = toReplayText(`${joinLines(queue.file.lines)}\n`);
+  return { queue, snapshot: takeSnapshot(queue, readNewlyArchived(workspace, before, queue), goal), fileTexts };
 }
 
 async function readQueue(workspace: Workspace): Promise<Queue | undefined> {

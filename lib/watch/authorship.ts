@@ -1,34 +1,23 @@
-// A change is the agent's own only if its tool call shows that change. There are two ways:
+// A change is the agent's own only if its tool call proves that. There are two kinds of proof:
 //
-//   the output has our token for it       @@OK:COMPLETE:P1-A1@@            explains the Status of P1-A1
-//   the input has the changed words,      task:note -- P1-A1 'tried it'    explains the entry `tried it`
-//   and could have written them           docker stop web                  does not explain a typed "stop"
+//   replaying an edit reproduces the file    every change in that file (see replay.ts)
+//   a task command has given its token       what the token says, and the command's text in the Note of that task
 //
-// Where that is unsure, the change is not the agent's. A needless notice costs little, and a missed one costs an hour.
+// Words that are merely in a call's input prove nothing. A needless notice costs little; a missed one costs an hour.
 
 import { printable } from '../signal';
 import { ACTIVE, INTENT } from '../system/root';
 import { wordsOf } from '../tasks/compare';
-import type { LineEdit } from '../tasks/edits';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
-import { type Change, identifyingText } from './changes';
-import type { TaskSnapshot } from './snapshot';
-import { hasToken, isWritingCommand, mayWrite, namedIds, type ToolCall } from './tool-call';
+import type { Change } from './changes';
+import { hasToken, TOKENS_OF, type ToolCall } from './tool-call';
 
-export function findOwnChanges(changes: Change[], call: ToolCall): Set<Change> {
-  const byToken = new Set(changes.filter((change) => isShownByToken(change, call)));
-  const writable = changes.filter((change) => !byToken.has(change)).filter(couldHaveWritten(call));
-  return new Set([...byToken, ...findShownByInput(writable, call)]);
-}
-
-export function hasAdded(call: ToolCall, task: TaskSnapshot): boolean {
-  return hasToken(call, ['ADDED', 'EXISTS'], task.id);
-}
-
-/** Whether the call has typed or moved the task's block. */
-export function hasMoved(call: ToolCall, task: TaskSnapshot): boolean {
-  return mayWrite(call, ACTIVE) && hasWords(toPhrase(wordsOf(call.input)), wordsOf(identifyingText(task)));
+/** `editedFiles` are those that replaying the call reproduces. */
+export function findOwnChanges(changes: Change[], call: ToolCall, editedFiles: string[]): Set<Change> {
+  const isInEditedFile = ({ part }: Change) => editedFiles.includes(part === 'goal' ? INTENT : ACTIVE);
+  const proven = changes.filter((change) => isInEditedFile(change) || isShownByToken(change, call));
+  return new Set([...proven, ...findOwnEntries(changes, call)]);
 }
 
 /** A token explains a Status, an order or the gate's own entries, but no other new words. */
@@ -39,7 +28,7 @@ function isShownByToken({ part, was = '', now, task }: Change, call: ToolCall): 
       return has('COMPLETE') && isCompletionOf(was, now ?? '');
     case 'Note':
       if (has('VERIFY', 'COMPLETE') && isEntryOfGate(now ?? was)) return true;
-      return has('VERIFY', 'ASKED', 'ASKED_UNSENT') && isEmptyAnswer(now ?? '');
+      return has('VERIFY', 'ASKED', 'ASKED_UNSENT') && !was && isEmptyAnswer(now ?? '');
     case 'heading':
       return has('EXISTS');
     case 'current project':
@@ -56,62 +45,19 @@ function isCompletionOf(was: string, now: string): boolean {
   return name === 'completed' && remark.every((word) => known.has(word));
 }
 
-/** A task command puts the agent's words only in the Note of the task that it names. */
-function couldHaveWritten(call: ToolCall): (change: Change) => boolean {
-  const writesIntent = mayWrite(call, INTENT);
-  const writesActive = mayWrite(call, ACTIVE);
-  const noted = isWritingCommand(call) ? namedIds(call) : [];
-  return ({ part, task }) =>
-    part === 'goal' ? writesIntent : writesActive || (part === 'Note' && noted.includes(task?.id ?? ''));
-}
+const TEXT_IS_SAVED = ['NOTED', 'ASKED', 'ASKED_UNSENT', 'COMPLETE', 'ALREADY_COMPLETE'];
 
-/**
- * Each word of the input explains one change at most, and longer changes come first. So `note 'stop the server'` does
- * not also explain a typed "stop". If two changes have words that the input has only once, neither is explained.
- */
-function findShownByInput(changes: Change[], call: ToolCall): Change[] {
-  if (changes.length === 0) return [];
-  const input = toPhrase(wordsOf(call.input));
-  const byPhrase = groupBy(changes, (change) => toPhrase(findChangedWords(change.typed ?? change, input)));
-  const phrases = ([...byPhrase.keys()] as string[]).sort((a, b) => b.length - a.length);
-  let unused = input;
-  return phrases.flatMap((phrase) => {
-    const alike = byPhrase.get(phrase) ?? [];
-    if (unused.split(phrase).length - 1 < alike.length) return [];
-    for (const _ of alike) unused = unused.replace(phrase, USED);
-    return alike;
-  });
-}
-
-/** No word has this character. */
-const USED = '|';
-
-/**
- * The words that the input must have, to explain a changed line. For `Status: TODO` and `Status: done`, a search
- * and replace has `TODO` and `done`. An input without `TODO` must have the whole new line.
- */
-function findChangedWords({ was = '', now = '' }: LineEdit, input: string): string[] {
-  const before = wordsOf(was);
-  const after = wordsOf(withoutAskMark(now));
-  const start = countCommonWords(before, after);
-  const end = countCommonWords(before.slice(start).reverse(), after.slice(start).reverse());
-  const removed = before.slice(start, before.length - end);
-  const added = after.slice(start, after.length - end);
-  if (added.length === 0) return removed.length > 0 ? removed : after;
-  return removed.length === 0 || hasWords(input, removed) ? added : after;
-}
-
-/** How many words both lists start with. */
-function countCommonWords(one: string[], other: string[]): number {
-  const firstDifferent = one.findIndex((word, i) => word !== other[i]);
-  return firstDifferent < 0 ? one.length : firstDifferent;
-}
-
-/** Each word is wrapped, as in `(stop)(the)(server)`, so that one phrase is found in another only by whole words. */
-function toPhrase(words: string[]): string {
-  return words.map((word) => `(${word})`).join('');
-}
-
-function hasWords(phrase: string, words: string[]): boolean {
-  return words.length > 0 && phrase.includes(toPhrase(words));
+/** Each `note`, `ask` or `complete` that has succeeded explains one new entry, which has exactly its words. */
+function findOwnEntries(changes: Change[], call: ToolCall): Change[] {
+  const phraseOf = (text: string) => wordsOf(text).join(' ');
+  const newEntries = changes.filter(({ part, was }) => part === 'Note' && (!was || isEmptyAnswer(was)));
+  const byPhrase = groupBy(newEntries, ({ now = '' }) => phraseOf(withoutAskMark(now)));
+  const own = new Set<Change>();
+  for (const { name, id, text } of call.commands) {
+    const tokens = TEXT_IS_SAVED.filter((token) => TOKENS_OF[name]?.includes(token));
+    const isInItsTask = ({ task }: Change) => (!id || id === task?.id) && hasToken(call, tokens, task?.id);
+    const entry = byPhrase.get(phraseOf(text))?.findLast((change) => isInItsTask(change) && !own.has(change));
+    if (entry) own.add(entry);
+  }
+  return [...own];
 }

@@ -1,6 +1,7 @@
 // What differs between two snapshots, whoever changed it. authorship.ts then says which changes are the agent's own.
 
 import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edits';
+import { followTasks } from '../tasks/identity';
 import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
 import { formatName } from '../tasks/show/as-typed';
@@ -25,14 +26,15 @@ export interface Change extends LineEdit {
   place?: string;
   /** The task that it is about, in its latest version. */
   task?: TaskSnapshot;
-  /** The same change in the words of the file, where those differ from `was` and `now`. */
-  typed?: LineEdit;
 }
 
 /** A task of the earlier snapshot, and what has become of it. */
 export interface Followed {
   before: TaskSnapshot;
+  /** Undefined if the task is in neither file. */
   after: TaskSnapshot | undefined;
+  /** `after`, or else `before`. */
+  latest: TaskSnapshot;
   changes: Change[];
 }
 
@@ -41,51 +43,50 @@ export function endsTask({ part, now, task }: Change): boolean {
   return (part === 'Status' && !!task && !isUnfinished(task)) || (part === 'presence' && !now);
 }
 
-/** A tool's input has this if it adds, moves or deletes the whole task. A commit message may have the title alone. */
-export function identifyingText({ id, title, statusLine }: TaskSnapshot): string {
-  return id ? `${title} ${statusLine}` : title;
-}
-
-/** `after` is undefined if the task is in neither file. */
-export function compareTask(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
-  const task = after ?? before;
-  const changes = [...comparePlace(before, after), ...findEdits(before.content, task.content)];
-  const typedStatus = { was: before.statusLine, now: task.statusLine };
-  return changes.map((change) => ({
-    ...change,
-    ...(change.part === 'Status' && { typed: typedStatus }),
-    subject: formatName(task),
-    task,
-  }));
+/** In the earlier order of the file. */
+export function compareTasks(earlier: Snapshot, later: Snapshot): Followed[] {
+  const pairs = followTasks(earlier.tasks, later.tasks);
+  return earlier.tasks.map((before) => {
+    const after = pairs.get(before);
+    const latest = after ?? before;
+    const edits = [...comparePlace(before, after), ...findEdits(before.content, latest.content)];
+    const changes = edits.map((edit) => ({ ...edit, subject: formatName(latest), task: latest }));
+    return { before, after, latest, changes };
+  });
 }
 
 function comparePlace(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
   if (!after || after.isGone) {
     // A finished task may be archived or deleted without any effect on the agent's work.
     const isMissed = !before.isGone && isUnfinished(after ?? before);
-    return isMissed ? [{ part: 'presence', was: before.title, typed: { was: identifyingText(before) } }] : [];
+    return isMissed ? [{ part: 'presence', was: before.title }] : [];
   }
   const ifChanged = (part: Change['part'], was: string | undefined, now: string | undefined): Change[] =>
     was === undefined || was === now ? [] : [{ part, was, now }];
   return [
-    ...(before.isGone && isUnfinished(after)
-      ? [{ part: 'presence', now: after.title, typed: { now: identifyingText(after) } } as const]
-      : []),
+    ...(before.isGone && isUnfinished(after) ? [{ part: 'presence', now: after.title } as const] : []),
     ...ifChanged('id', before.id, after.id),
     ...ifChanged('project', before.project.name, after.project.name),
     ...ifChanged('heading', before.heading, after.heading),
   ];
 }
 
-/** The heading text of each pair's task, before and after. A change that several tasks share is given once. */
-export function compareHeadingTexts(
-  before: Snapshot,
-  after: Snapshot,
-  pairs: [TaskSnapshot, TaskSnapshot][],
-): Change[] {
+/** The changes to all that is not a task's own. */
+export function compareSharedParts(before: Snapshot, after: Snapshot, watched: Followed[]): Change[] {
+  const isSwitched = before.project !== undefined && after.project !== undefined && before.project !== after.project;
+  return [
+    ...compareHeadingTexts(before, after, watched),
+    ...findTextForNoOpenTask(before, after),
+    ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
+    ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
+  ];
+}
+
+/** The heading text of each task, before and after. A change that several tasks share is given once. */
+function compareHeadingTexts(before: Snapshot, after: Snapshot, tasks: Followed[]): Change[] {
   const textsOf = ({ texts }: Snapshot, task: TaskSnapshot) => task.textIndexes.map((i) => texts[i] as SharedText);
-  const changes = pairs.flatMap(([earlier, task]) => {
-    if (earlier.isGone || task.isGone || !isUnfinished(task)) return [];
+  const changes = tasks.flatMap(({ before: earlier, after: task }) => {
+    if (!task || earlier.isGone || task.isGone || !isUnfinished(task)) return [];
     const old = textsOf(before, earlier);
     const present = textsOf(after, task);
     return compareLines(linesOf(old), linesOf(present)).map((edit): Change => {
@@ -101,7 +102,7 @@ export function compareHeadingTexts(
 }
 
 /** New text that no open task will ever be shown with, such as that under a heading with no task. */
-export function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
+function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
   const earlier = groupBy(before.texts, ({ place }) => place);
   return [...groupBy(after.texts, ({ place }) => place)].flatMap(([place, texts]) => {
     const unseen = new Set(linesOf(texts.filter(({ isForOpenTask }) => !isForOpenTask)));
@@ -114,12 +115,4 @@ export function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change
 
 function linesOf(texts: SharedText[] = []): string[] {
   return texts.flatMap(({ lines }) => lines);
-}
-
-export function compareProjectAndGoal(before: Snapshot, after: Snapshot): Change[] {
-  const isSwitched = before.project !== undefined && after.project !== undefined && before.project !== after.project;
-  return [
-    ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
-    ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
-  ];
 }

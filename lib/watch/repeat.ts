@@ -4,12 +4,12 @@
 import { type Change, endsTask } from './changes';
 import type { Selection } from './select-changes';
 
-/** The earlier changes that the news has not outdated, followed by the new ones. */
-export function addToRepeat(earlier: Change[], { changes, own }: Selection): Change[] {
+/** The earlier changes that the later ones have not outdated, followed by the new ones. */
+export function addToRepeat(earlier: Change[], { toReport, own }: Selection): Change[] {
   const ended = new Set(own.filter(endsTask).map(({ subject }) => subject));
-  const later = [...changes, ...own];
+  const later = [...toReport, ...own];
   const isOutdated = (old: Change) => ended.has(old.subject) || later.some((change) => replaces(change, old));
-  return [...earlier.filter((old) => !isOutdated(old)), ...changes.map(withWholeEntry)];
+  return [...earlier.filter((old) => !isOutdated(old)), ...toReport.map(withWholeEntry)];
 }
 
 /** Whether a change edits the line that an older one reported, or undoes that one. */

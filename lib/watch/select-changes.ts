@@ -2,33 +2,18 @@
 //
 // No task is ever marked as in progress. So a task is watched from when it is next, or the agent names it in a command,
 // until the agent finishes it. The goal is watched too, and so is new text that is for no open task. Other open tasks
-// are not, since the agent will see them when their turn comes.
-//
-//   snapshot.ts      what the files say
-//   changes.ts       what differs between two snapshots
-//   authorship.ts    which of those changes the tool call (tool-call.ts) shows to be the agent's own
-//   next-task.ts     whether the agent expects the task that is now next
-//   format-notice.ts the other changes, in words
+// are not, since the agent will see them when their turn comes. flows/report-changes.ts has a map of this folder.
 
-import { followTasks } from '../tasks/identity';
+import { ACTIVE } from '../system/root';
 import { isUnfinished } from '../tasks/read/model';
 import { findOwnChanges } from './authorship';
-import {
-  type Change,
-  compareHeadingTexts,
-  compareProjectAndGoal,
-  compareTask,
-  endsTask,
-  type Followed,
-  findTextForNoOpenTask,
-} from './changes';
+import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
 import { isNextExpected } from './next-task';
-import type { Snapshot, TaskSnapshot } from './snapshot';
+import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, type ToolCall } from './tool-call';
 
 export interface Selection {
-  /** The changes to report. */
-  changes: Change[];
+  toReport: Change[];
   own: Change[];
   /** The next task was not watched until now, so the agent has not been told what it says. */
   isNextUnknown: boolean;
@@ -36,62 +21,42 @@ export interface Selection {
   snapshot: Snapshot;
 }
 
-export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall): Selection {
-  const pairs = followTasks(before.tasks, after.tasks);
-  const followed = before.tasks.map((task): Followed => {
-    const later = pairs.get(task);
-    return { before: task, after: later, changes: compareTask(task, later) };
-  });
-  const next = after.tasks.find(({ isReady }) => isReady);
-  const watchedBefore = new Set(followed.flatMap((one) => (one.before.isWatched ? (one.after ?? one.before) : [])));
-  const named = namedIds(call);
-  const isWatched = (task: TaskSnapshot) => watchedBefore.has(task) || task === next || named.includes(task.id ?? '');
+/** `editedFiles` are those that replaying the call reproduces. */
+export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall, editedFiles: string[]): Selection {
+  // What has changed, and what is watched?
+  const followed = compareTasks(before, after);
+  const next = findNext(after);
+  const wasWatched = new Set(followed.filter((one) => one.before.isWatched).map(({ latest }) => latest));
+  const named = new Set<string | undefined>(namedIds(call));
+  const isWatched = (task: TaskSnapshot) => wasWatched.has(task) || task === next || named.has(task.id);
+  const watched = followed.filter(({ latest }) => isWatched(latest));
+  const ofSharedParts = compareSharedParts(before, after, watched);
 
-  const watchedPairs = [...pairs].filter(([, task]) => isWatched(task));
-  const ofFile = [
-    ...compareHeadingTexts(before, after, watchedPairs),
-    ...findTextForNoOpenTask(before, after),
-    ...compareProjectAndGoal(before, after),
-  ];
-  const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofFile], call);
-  const newNext = isNextExpected(next, followed, own, call) ? [] : [describeNewNext(before)];
-  const isNextUnknown = !!next && !watchedBefore.has(next);
+  // What has the agent done itself?
+  const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, editedFiles);
+  const isNextNews = !editedFiles.includes(ACTIVE) && !isNextExpected(next, followed, own, call);
 
+  // What is it told?
+  const isNextUnknown = !!next && !wasWatched.has(next);
+  const printedInFull = isNextNews && isNextUnknown ? next : undefined;
   const ofTasks = followed.flatMap((one) => {
-    // The notice prints such a task in full. It only remains to say if it has been reopened.
-    const isPrinted = one.after === next && isNextUnknown && newNext.length > 0;
-    if (isPrinted) return one.changes.filter(({ part }) => part === 'Status');
-    return isWatched(one.after ?? one.before) ? one.changes : findTextOfFinished(one);
+    // Of a task that the notice prints in full, it only remains to say that it has been reopened.
+    if (one.latest === printedInFull) return one.changes.filter(({ part }) => part === 'Status');
+    return isWatched(one.latest) ? one.changes : findTextOfFinished(one);
   });
+  const ofNext: Change[] = isNextNews ? [{ part: 'next', was: findNext(before)?.id }] : [];
+  const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
+
+  // What stays watched?
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
-  const gone = followed.flatMap((one) => (one.after ? [] : one.before));
-  return {
-    changes: [...ofTasks, ...ofFile, ...newNext].filter((change) => !own.has(change)),
-    own: [...own],
-    isNextUnknown,
-    snapshot: markWatched(after, gone, (task) => isWatched(task) && !ended.has(task)),
-  };
+  const gone = followed.filter((one) => !one.after).map((one) => one.before);
+  const snapshot = markWatched(after, gone, (task) => isWatched(task) && !ended.has(task));
+  return { toReport, own: [...own], isNextUnknown, snapshot };
 }
 
-/**
- * Nothing else will show the agent what is typed in a finished task. The Status and result that finish it are not news.
- */
+/** Nothing else will show the agent what is typed in a finished task. How it was finished is not reported. */
 function findTextOfFinished({ before, after, changes }: Followed): Change[] {
   if (!after || isUnfinished(after)) return [];
   const parts = isUnfinished(before) ? ['text'] : ['text', 'Note', 'Status', 'title'];
   return changes.filter(({ part, now }) => now && parts.includes(part));
-}
-
-function describeNewNext({ tasks }: Snapshot): Change {
-  return { part: 'next', was: tasks.find(({ isReady }) => isReady)?.id };
-}
-
-/** A watched task stays in the snapshot when it is gone from the file, since it may come back. */
-function markWatched(snapshot: Snapshot, gone: TaskSnapshot[], isWatched: (task: TaskSnapshot) => boolean): Snapshot {
-  const present = snapshot.tasks.flatMap((task) => {
-    if (isWatched(task)) return { ...task, isWatched: true };
-    return task.isGone ? [] : task;
-  });
-  const absent = gone.filter(isWatched).map((task) => ({ ...task, isWatched: true, isGone: true, isReady: false }));
-  return { ...snapshot, tasks: [...present, ...absent] };
 }

@@ -1,58 +1,74 @@
-// The tool call after which a hook runs. It is the only evidence of what the agent has done itself.
+// Reads the tool call after which a hook runs. It is the only evidence of what the agent has done itself.
 
+import { redact } from '../secrets';
 import type { HookEvent } from '../system/stdin';
 
 export interface ToolCall {
-  /** The command, or the file's name and the text of an edit. */
-  input: string;
-  /** Our tokens in its output, without their marks, such as `OK:COMPLETE:P1-A1`. */
-  tokens: string[];
+  commands: TaskCommand[];
+  /** The tokens in its output. A file that it prints may have tokens too, so only those of its `commands` count. */
+  tokens: Token[];
+  /** What replay.ts searches for edits. A call that has failed has none. */
+  input?: unknown;
+}
+
+interface TaskCommand {
+  name: string;
+  /** Its first argument, if that is an id and not a variable. */
+  id: string | undefined;
+  /** Its other arguments, with the shell's quotes. */
+  text: string;
+}
+
+/** `@@ERR:VERIFY:P1-A1:2/5@@` has the name `VERIFY` and the subject `P1-A1`. */
+interface Token {
+  name: string;
+  subject: string;
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { input: '', tokens: [] };
+export const NO_CALL: ToolCall = { commands: [], tokens: [] };
 
-/** In these fields the agent only says what the call is for. */
-const COMMENTARY = ['description', 'instruction', 'explanation'];
+export const TOKENS_OF: Record<string, string[]> = {
+  add: ['ADDED', 'EXISTS'],
+  switch: ['SWITCH'],
+  list: ['TASK'],
+  note: ['NOTED'],
+  ask: ['ASKED', 'ASKED_UNSENT'],
+  complete: ['COMPLETE', 'ALREADY_COMPLETE', 'VERIFY', 'WAITING'],
+};
 
 /** Every host has `tool_input`. Each has its own field for the output, so all the other fields are searched. */
 export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCall {
-  return { input: textIn(input), tokens: JSON.stringify(rest).match(/(?<=@@)(?:OK|ERR):[^@]+(?=@@)/g) ?? [] };
+  const script = String((input as { command?: unknown } | undefined)?.command ?? '');
+  const commands = readTaskCommands(script);
+  const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
+  const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)[^@]*@@/g)];
+  const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
+  const hasFailed = String(rest.hook_event_name).endsWith('Failure');
+  return { commands, tokens, input: hasFailed ? undefined : input };
 }
 
-function textIn(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return String(value ?? '');
-  const fields = Object.entries(value).filter(([name]) => !COMMENTARY.includes(name));
-  return fields.map(([, field]) => textIn(field)).join('\n');
-}
+/** As in `npm run -s task:note`, `node bin/task.js note` or `signal-task note`. */
+const COMMAND = /\btask(?::|(?:\.js)?["']? +)(add|switch|list|note|ask|complete)\b/;
+/** Quoted strings, escaped characters and plain ones, up to the end of a shell command or to a redirection. */
+const ARGUMENTS = /((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|(?! 2>)[^'"\\;&|<>\n])*)/;
+const FLAG = /(?<!\S)["']?--(?:urgent|configure)?["']?(?!\S)/g;
 
-/** As in `npm run -s task:note -- P1-A1`, `node bin/task.js note P1-A1` or `signal-task note P1-A1`. */
-const TASK_COMMAND = /\btask(?::|(?:\.js)?["']? +)(list|note|ask|complete)\b[\s"'-]*(?<id>P\d+-A\d+)?/gi;
-const NAMING_TOKEN = /^(?:OK:(?:TASK|NOTED|ASKED|ASKED_UNSENT|COMPLETE)|ERR:\w+):(?<id>P\d+-A\d+)/;
-
-/** Whether it runs `note`, `ask` or `complete`, the commands that write in a task. */
-export function isWritingCommand({ input }: ToolCall): boolean {
-  return [...input.matchAll(TASK_COMMAND)].some(([, name]) => name !== 'list');
-}
-
-/** A shell command that only reads or stages files, up to its end or to a redirection. */
-const READING_COMMAND = /(?:^|[;&|(\n]) *(?:git|grep|rg|cat|head|tail|wc) (?:'[^']*'|"[^"]*"|[^'";&|>\n]+)*/g;
-
-/** Whether it names the file. `git add active.md && git commit -m 'stop the loop'` does not count. */
-export function mayWrite({ input }: ToolCall, file: string): boolean {
-  return input.includes(file) && input.replace(READING_COMMAND, '').includes(file);
+function readTaskCommands(script: string): TaskCommand[] {
+  return [...script.matchAll(new RegExp(COMMAND.source + ARGUMENTS.source, 'gs'))].map(([, name = '', args = '']) => {
+    const [first = '', ...rest] = args.replace(FLAG, '').trim().split(/\s+/);
+    return { name, id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(), text: redact(rest.join(' ')) };
+  });
 }
 
 /** The tasks that the agent has named in a command. The token may be cut off, or the id may be in a variable. */
-export function namedIds({ input, tokens }: ToolCall): string[] {
-  const matches = [...input.matchAll(TASK_COMMAND), ...tokens.map((token) => NAMING_TOKEN.exec(token))];
-  return matches.flatMap((match) => match?.groups?.id?.toUpperCase() ?? []);
+export function namedIds({ commands, tokens }: ToolCall): string[] {
+  const naming = commands.filter(({ name }) => name !== 'add');
+  const answering = tokens.filter(({ name }) => !['ADDED', 'EXISTS', 'SWITCH'].includes(name));
+  return [...naming.flatMap(({ id }) => id ?? []), ...answering.map(({ subject }) => subject)];
 }
 
-/** Whether the output has a token with one of these names, and with that id or project among its details. */
-export function hasToken({ tokens }: ToolCall, names: string[], detail: string | undefined): boolean {
-  return tokens.some((token) => {
-    const [, name = '', details = ''] = token.split(':');
-    return names.includes(name) && [details, ...details.split(',')].includes(detail ?? '');
-  });
+/** Whether the output has a token with one of these names, for that id or project. `ADDED` may list several ids. */
+export function hasToken({ tokens }: ToolCall, names: string[], wanted = ''): boolean {
+  return tokens.some(({ name, subject }) => names.includes(name) && [subject, ...subject.split(',')].includes(wanted));
 }

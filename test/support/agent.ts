@@ -35,6 +35,7 @@ export async function startAgent(text = TASKS, { project = new Project(), host =
 
   const agent = {
     project,
+    host,
     hook,
     tool,
     shell,

@@ -1,12 +1,13 @@
-// A change is the agent's own only if its tool call shows it.
+// A change is the agent's own only if its tool call proves that.
 
 import { describe, expect, test } from 'vitest';
 import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
 import { block } from '../support/history.mjs';
-import { POSIX, Project } from '../support/project';
+import { BIN, POSIX, Project } from '../support/project';
 
 const WITH_STEPS = TASKS.replace('as P1-A1\n', '$&  - [ ] buy paint\n  - [ ] sand it\n');
 const [ONE, TWO] = ['P1-A1', 'P1-A2'].map((id) => blockOf(id).exec(WITH_STEPS)[0]);
+const patch = (...lines) => ['*** Begin Patch', '*** Update File: active.md', ...lines, '*** End Patch\n'].join('\n');
 
 describe('nothing comes back', () => {
   test.each(['claude', 'codex', 'gemini', 'cursor'])("from the agent's commands in %s", async (host) => {
@@ -80,24 +81,95 @@ describe('nothing comes back', () => {
     expect(await edit('A shed.', 'A barn,\nby May.', 'INTENT.md')).toBe('');
   });
 
-  test('when the agent writes the whole file, or sends a patch', async () => {
-    const { project, tool, shell } = await startAgent(WITH_STEPS);
-    const content = project.change('[ ] buy', '[x] buy').change('TODO', 'cancelled').read();
-    expect(await tool({ tool_input: { file_path: 'active.md', content } })).toBe('');
-    project.change('Two', 'Second');
-    expect(await shell('*** Update File: active.md\n@@\n-- P1-A2: Two\n+- P1-A2: Second\n')).toBe('');
+  test.each([
+    [{ file_path: 'active.md', old_string: 'Export', new_string: 'Pay $& and $1' }],
+    [{ path: './active.md', old_str: 'Export', new_str: 'Pay $& and $1' }],
+    [patch('@@', '-- P1-A1: Export', '+- P1-A1: Pay $& and $1')],
+    [{ command: patch('@@ ## P1: app', '-- P1-A1: Export', '+- P1-A1: Pay $& and $1', '   - Status: TODO') }],
+  ])('from the edit %j, with either line end', async (tool_input) => {
+    for (const text of [TASKS, TASKS.replaceAll('\n', '\r\n'), TASKS.trimEnd()]) {
+      const { project, tool } = await startAgent(text);
+      project.change('Export', () => 'Pay $& and $1');
+      expect(await tool({ tool_input })).toBe('');
+    }
+  });
+
+  test('from a patch of both files, whose hunks are each searched for below the one before', async () => {
+    const { project, tool } = await startAgent(TASKS, { project: new Project({ 'INTENT.md': 'A shed.\n' }) });
+    const hold = ['-  - Status: TODO', '+  - Status: on hold'];
+    const ofActive = [
+      '@@',
+      ...hold,
+      '@@ - P1-A3: Three',
+      ...hold,
+      '@@',
+      '+## Rules',
+      '+Never push.',
+      '*** End of File',
+    ];
+    const command = patch(...ofActive, '*** Update File: INTENT.md', '@@', '-A shed.', '+A barn.');
+    project.change(/((?:Export|Three)\n.*)TODO/g, '$1on hold').change(/$/, '## Rules\nNever push.\n');
+    project.write({ 'INTENT.md': 'A barn.\n' });
+    expect(await tool({ tool_input: { command } })).toBe('');
+  });
+
+  test.each(['replace_all', 'allow_multiple'])('from an edit with %s', async (flag) => {
+    const { project, tool } = await startAgent();
+    project.change(/TODO/g, 'on hold');
+    const tool_input = { file_path: 'active.md', old_string: 'TODO', new_string: 'on hold', [flag]: true };
+    expect(await tool({ tool_input })).toBe('');
+  });
+
+  test('from an edit beside a key, although the saved text has none', async () => {
+    const line = `Use ghp_${'a1B2'.repeat(9)} here.`;
+    const { edit } = await startAgent(TASKS.replace(...below('P1-A1', line)));
+    expect(await edit(line, `${line}\nThen revoke it.`)).toBe('');
+  });
+
+  test.runIf(POSIX)('from an edit of the file to which active.md links', async () => {
+    const project = new Project();
+    project.sh('ln -s tasks.md active.md');
+    const { edit } = await startAgent(TASKS, { project });
+    expect(await edit('Export', 'Import', 'tasks.md')).toBe('');
   });
 
   test
     .runIf(POSIX)
     .each([
-      ["sed 's/TODO/done/' active.md | head -n 14 > new; tail -n +15 active.md >> new; mv new active.md"],
-      ['cat >> active.md <<END\n\n## Rules\nNever push.\nEND'],
-      ["printf '\\n## Rules\\nNever push.\\n' >> active.md"],
+      ["npm run -s task:note -- P1-A1 'a; b && c' 2>&1 | tail -n 1"],
+      ['npm run -s task:note -- p1-a1 "say \\"hi\\"" && echo noted'],
+      ['ID=P1-A1; npm run -s task:note -- "$ID" tried a retry'],
+      ["npm run -s task:ask -- --urgent P1-A1 \\\n  'Which\none?'"],
+      [`sh -c "npm run -s task:complete -- P1-A1 'it works'"`],
     ])('from %s', async (line) => {
-    const { project, shell } = await startAgent();
+    const scripts = Object.fromEntries(
+      ['note', 'ask', 'complete'].map((name) => [`task:${name}`, `node "${BIN}" ${name}`]),
+    );
+    const { project, shell } = await startAgent(TASKS, { project: new Project({ 'package.json': { scripts } }) });
     const output = project.sh(line);
     expect([project.read() === TASKS, await shell(line, output)]).toEqual([false, '']);
+  });
+});
+
+describe("the agent's own edit comes back once", () => {
+  const HEARD = 'active.md has changed.\nThe title of P1-A1 is now:\n  Import';
+
+  test.each([
+    [{ file_path: 'active.md', content: TASKS.replace('Export', 'Import') }],
+    [{ command: 'sed -i s/Export/Import/ active.md' }],
+    [{ file: 'active.md', find: 'Export', replace: 'Import' }],
+  ])('after %j, which proves nothing', async (tool_input) => {
+    const { project, tool } = await startAgent();
+    project.change('Export', 'Import');
+    expect([await tool({ tool_input }), await tool()]).toEqual([HEARD, '']);
+  });
+
+  test('where someone else has edited the same file, but not the other one', async () => {
+    const { project, edit } = await startAgent(TASKS, { project: new Project({ 'INTENT.md': 'A shed.' }) });
+    project.change('Three', 'Drei');
+    expect(await edit('Export', 'Import')).toBe(HEARD);
+    project.change('shed', 'barn', 'INTENT.md');
+    expect(await edit('Import', 'Report')).toBe('The goal in INTENT.md is now:\n  A barn.');
   });
 });
 
@@ -116,10 +188,80 @@ describe('what someone else has typed is not swallowed', () => {
     ["grep -nE 'Status: (TODO|cancelled)' active.md", ['TODO', 'cancelled']],
     ["npm run -s task:add -- 'Let users skip this step'", inNote('P1-A1', 'skip this')],
     ["npm run -s task:note -- P1-A2 'stop'", inNote('P1-A1', 'stop')],
+    ["awk '/TODO|on hold/' active.md", ['TODO', 'on hold']],
+    ['for s in TODO cancelled; do grep -c $s active.md; done', ['TODO', 'cancelled']],
+    [`echo "npm run -s task:note -- P1-A1 'stop'"`, inNote('P1-A1', 'stop')],
   ])('by `%s`, for the edit %j', async (line, edit) => {
     const { project, shell } = await startAgent();
     project.change(...edit);
     expect(await shell(line)).toMatch(/^active.md has changed\.\n.*P1-A1/);
+  });
+
+  const HOLD = { old_string: 'Status: TODO', new_string: 'Status: on hold' };
+  test.each([
+    ['a search', { tool_input: { pattern: 'Status: (TODO|on hold)', paths: 'active.md' } }],
+    ['a write of another file', { tool_input: { file_path: 'plan.md', content: 'active.md: Status: on hold' } }],
+    ["Cursor's edit", { tool_input: { file_path: 'active.md', content: TASKS.replace('TODO', 'on hold') } }],
+    ['the same edit of another active.md', { tool_input: { file_path: 'old/active.md', ...HOLD } }],
+    [
+      'the same edit, which fails',
+      { hook_event_name: 'PostToolUseFailure', tool_input: { path: 'active.md', ...HOLD } },
+    ],
+  ])('by %s', async (_, event) => {
+    const { project, tool } = await startAgent();
+    project.change('TODO', 'on hold');
+    expect(await tool(event)).toContain('P1-A1 is held');
+  });
+
+  test('by a failed edit that quotes a deleted task', async () => {
+    const { project, tool } = await startAgent(WITH_STEPS);
+    project.change(ONE, '');
+    const tool_input = { path: 'active.md', old_str: ONE, new_str: ONE.replace('Export', 'Import') };
+    expect(await tool({ hook_event_name: 'PostToolUseFailure', tool_input })).toContain('P1-A1 is no longer in');
+  });
+
+  test('by an edit that makes the file readable again', async () => {
+    const { project, tool, edit } = await startAgent();
+    project.change(...below('P1-A1', 'stop\n```'));
+    expect([await tool(), await edit('```', '')]).toEqual(['', expect.stringMatching(/ {2}stop$/)]);
+  });
+
+  test('by an edit above a private key with no end', async () => {
+    const key = `-----BEGIN PRIVATE KEY-----\n${'MIIEvQ'.repeat(10)}\n\n`;
+    const { project, edit } = await startAgent(TASKS.replace('- P1-A1', `${key}$&`));
+    project.change('TODO', 'on hold');
+    expect(await edit('# Tasks', '# Plan')).toContain('P1-A1 is held');
+  });
+
+  test('by a token in a file that the call prints', async () => {
+    const { project, shell } = await startAgent();
+    project.change('TODO', 'done');
+    expect(await shell('npm run -s task:list; cat log.md', '@@OK:COMPLETE:P1-A1@@')).toContain('P1-A1 is marked as');
+  });
+
+  test('by the words of another command in the call that notes', async () => {
+    const { project, shell } = await startAgent();
+    const { stdout } = await project.change(...inNote('P1-A1', 'stop')).run(['note', 'P1-A1', 'ok']);
+    expect(await shell("docker stop web; npm run -s task:note -- P1-A1 'ok'", stdout)).toMatch(/P1-A1:\n {2}stop$/);
+  });
+
+  test('by the text of a complete that has failed', async () => {
+    const project = new Project({ 'package.json': { signalTask: { verify: 'exit 1' } } });
+    const { command } = await startAgent(TASKS, { project });
+    project.change(...inNote('P1-A1', 'stop'));
+    expect(await command('complete', 'P1-A1', 'stop')).toMatch(/P1-A1:\n {2}stop$/);
+  });
+
+  test('by a note with the words of an entry that was deleted', async () => {
+    const { project, command } = await startAgent(TASKS.replace(...inNote('P1-A1', 'never push')));
+    project.change('never push', '');
+    expect(await command('note', 'P1-A1', 'will push')).toMatch(/in the Note of P1-A1:\n {2}\w+ push$/);
+  });
+
+  test("by the agent's note on a task whose hold is lifted, which puts that task first", async () => {
+    const { project, command } = await startAgent(TASKS.replace('TODO', 'on hold'));
+    project.change('on hold', 'TODO');
+    expect(await command('note', 'P1-A1', 'looked at it')).toContain('P1-A2 is no longer next');
   });
 
   test("by the call's description, or by its output", async () => {

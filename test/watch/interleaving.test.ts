@@ -1,15 +1,16 @@
-// A person and an agent work on one file in a random order. All that either types has a word of its own.
-// Each of the person's words for a watched task must be heard exactly once, and none of the agent's may come back.
+// A person and an agent work on one file in a random order.
 
 import { expect, test } from 'vitest';
-import { inNote, startAgent } from '../support/agent';
+import { blockOf, inNote, startAgent } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { Project } from '../support/project';
 import { random, seeds } from '../support/random';
 
 const STEPS = 60;
+const SEEDS = seeds(Number(process.env.SEEDS ?? 20));
 
-test.each(seeds(Number(process.env.SEEDS ?? 20)))('seed %i', async (seed) => {
+// All that either types has a word of its own.
+test.each(SEEDS)("the person's words come once, and the agent's do not come back (seed %i)", async (seed) => {
   const { int, pick } = random(seed);
   const project = new Project({ 'INTENT.md': '## Goal\n\nA shed.\n' });
   const host = pick(['claude', 'codex', 'gemini', 'cursor']);
@@ -56,7 +57,7 @@ test.each(seeds(Number(process.env.SEEDS ?? 20)))('seed %i', async (seed) => {
     const open = (await tasks()).filter((task) => watched.has(task.id) && isReady(task));
     return pick(open).id;
   };
-  const AGENT = [
+  const AGENT_COMMANDS = [
     () => agent.shell(pick(['npm test', 'git add active.md', 'cat active.md']), project.read()),
     () => agent.command('list'),
     async () => {
@@ -68,6 +69,8 @@ test.each(seeds(Number(process.env.SEEDS ?? 20)))('seed %i', async (seed) => {
     async () => agent.command('complete', ending(await openId()), wordOf('agent')),
     () => agent.command('add', '--top', `Urgent ${count++}`),
     () => agent.command('archive'),
+  ];
+  const AGENT_EDITS = [
     () => {
       const line = endOfBlock(watchedId());
       return agent.edit(line, `${line}  - [ ] ${wordOf('agent')}\n`);
@@ -89,12 +92,81 @@ test.each(seeds(Number(process.env.SEEDS ?? 20)))('seed %i', async (seed) => {
     named(ready[0].id);
     const before = expected.length;
     // One edit at most, since a second one may type over the first before any hook has run.
-    if (int(3) > 0) await pick(PERSON)();
-    const text = await pick(AGENT)();
+    const hasTyped = int(3) > 0;
+    if (hasTyped) await pick(PERSON)();
+    // After the person's edit, that of the agent would not reproduce the file. The second test has those cases.
+    const text = await pick(hasTyped ? AGENT_COMMANDS : [...AGENT_COMMANDS, ...AGENT_EDITS, ...AGENT_EDITS])();
     // It comes at once, and nothing else is quoted.
     expect(text.match(/(?:person|agent|later)\d+w/g) ?? [], `step ${step}: ${text}`).toEqual(expected.slice(before));
     notices.push(text);
   }
   expect(expected.length).toBeGreaterThan(10);
   expect(notices.join('\n').match(/person\d+w/g)).toEqual(expected);
+});
+
+// Both use the same few words, and the agent's calls are made of the file's own text, from before or after the edit.
+test.each(SEEDS)("no call hides the person's edit (seed %i)", async (seed) => {
+  const { int, pick } = random(seed);
+  const agent = await startAgent(boardWith(STEPS * 2), { host: pick(['claude', 'codex', 'gemini', 'cursor']) });
+  const { project } = agent;
+  const anyWord = () => pick(['stop', 'done', 'TODO', 'on hold', 'cancelled']);
+  const inBlock = (id, from, to) => project.change(blockOf(id), (block) => block.replace(from, to));
+  const quoting = (sentence, word) => new RegExp(`${sentence}:\\n(?: {2}.*\\n)* {2}.*${word}`);
+
+  // Each makes an edit of a watched task, and gives what the notice must then say.
+  const PERSON = [
+    (id, word) => project.change(...inNote(id, word)) && quoting(`in the Note of ${id}`, word),
+    (id, word) => project.change(...inNote(id, `| ${word}`)) && quoting(`in the Note of ${id}`, word),
+    (id, word) => inBlock(id, /Dates.*\n/, `$&  ${word}\n`) && quoting(`in the text of ${id}`, word),
+    (id, word) => inBlock(id, /\n/, ` ${word}\n`) && quoting(`title of ${id} is now`, word),
+    (id) => inBlock(id, 'Status: TODO', `Status: ${pick(['done', 'on hold', 'cancelled'])}`) && `${id} is `,
+    (id) => project.change(blockOf(id), '') && `${id} is no longer in active.md`,
+  ];
+
+  const signed = (sign, text) => text.trimEnd().replace(/^/gm, sign);
+  /** One replacement, in one of the three shapes. */
+  const editInput = (path, was, now) =>
+    pick([
+      { file_path: path, old_string: was, new_string: now },
+      { path, old_str: was, new_str: now },
+      { command: `*** Begin Patch\n*** Update File: ${path}\n@@\n${signed('-', was)}\n${signed('+', now)}\n` },
+    ]);
+  const tokensOf = (id) => ['COMPLETE', 'NOTED', 'ASKED', 'ADDED'].map((name) => `@@OK:${name}:${id}@@`).join('\n');
+  const AGENT = [
+    ({ text }) => agent.tool({ tool_input: { pattern: text, path: 'active.md' } }),
+    ({ text }) => agent.shell(`awk '/${text}/' active.md`, text),
+    ({ text }) => agent.tool({ tool_input: { file_path: 'notes.md', content: `See active.md:\n${text}` } }),
+    () => agent.tool({ tool_input: { file_path: 'active.md', content: project.read() } }),
+    ({ id }) => agent.shell('cat log.md', tokensOf(id)),
+    ({ id, word }) => agent.shell(`echo "npm run -s task:note -- ${id} '${word}'" >> todo.sh`),
+    ({ was, now }) => agent.tool({ tool_input: editInput('old/active.md', was, now) }),
+    ({ was, now }) => {
+      const failure = { hook_event_name: 'PostToolUseFailure', tool_input: editInput('active.md', was, now) };
+      return agent.host === 'claude' ? agent.tool(failure) : agent.tool();
+    },
+    ({ word }) => {
+      const was = `${project.read().trimEnd().split('\n').at(-1)}\n`;
+      const now = `${was}  - [ ] ${word} ${int(1e6)}\n`;
+      project.change(was, now);
+      return agent.tool({ tool_input: editInput('active.md', was, now) });
+    },
+    ({ id, word }) => agent.command(pick(['note', 'ask']), id, `${word}${pick(['', ` ${anyWord()}`])}`),
+    ({ id }) => agent.command('complete', id),
+    async ({ id, text }) => {
+      const { stdout } = await project.run(['note', id, 'tried it']);
+      return agent.shell(`grep -c '${text}' active.md; npm run -s task:note -- ${id} 'tried it'`, stdout);
+    },
+  ];
+
+  for (let step = 0; step < STEPS; step++) {
+    const { id } = (await project.tasks()).find(({ status, waiting }) => status === 'TODO' && !waiting);
+    const readBlock = () => blockOf(id).exec(project.read())?.[0] ?? '';
+    const word = anyWord();
+    const was = readBlock();
+    const expected = pick(PERSON)(id, word);
+    const now = readBlock();
+    const text = pick([was, now, was + now, word]);
+    const notice = await pick(AGENT)({ id, word: pick([word, anyWord()]), was, now, text });
+    expect(notice, `step ${step}`).toMatch(expected);
+  }
 });
