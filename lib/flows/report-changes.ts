@@ -8,6 +8,7 @@
 //     changes.ts          what differs between two snapshots
 //     authorship.ts       which of those changes are the agent's own
 //     next-task.ts        whether the agent expects the task that is now next
+//     git-losses.ts       what a git command may have taken away
 //   repeat.ts           what is told again, because a subagent may have got it
 //   format-notice.ts    the changes, in words
 

@@ -26,6 +26,8 @@ export interface Change extends LineEdit {
   place?: string;
   /** The task that it is about, in its latest version. */
   task?: TaskSnapshot;
+  /** Git may have taken `was` away. See git-losses.ts. */
+  isLoss?: boolean;
 }
 
 /** A task of the earlier snapshot, and what has become of it. */
@@ -113,6 +115,6 @@ function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
   });
 }
 
-function linesOf(texts: SharedText[] = []): string[] {
+export function linesOf(texts: SharedText[] = []): string[] {
   return texts.flatMap(({ lines }) => lines);
 }

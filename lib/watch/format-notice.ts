@@ -1,4 +1,4 @@
-// Puts changes into words, in under 2,000 characters. A notice says what is now so, and never who did it or why.
+// Puts changes into words, in under 2,000 characters. A notice says what is now so, and never who did it.
 // All that a person typed is indented, so that it cannot pass for a line of ours.
 //
 //   P1-A1 is held, so stop work on it for now. Its Status is:
@@ -17,6 +17,7 @@ import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
 import type { Change } from './changes';
+import { formatLosses } from './git-losses';
 
 /** In characters. The rest of the 2,000 is for the age fact, which may follow. */
 const BUDGET = 1800;
@@ -49,21 +50,26 @@ interface Statement {
   change: Change;
 }
 
-export function formatNotice(changes: Change[], { queue, isNextUnknown, goal }: NoticeContext): string[] {
+export function formatNotice(all: Change[], { queue, isNextUnknown, goal }: NoticeContext): string[] {
+  const changes = all.filter(({ isLoss }) => !isLoss);
+  const losses = all.filter(({ isLoss }) => isLoss);
   const statements = toStatements(changes, goal);
   const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
   let lines: string[] = [];
   for (const scale of SCALES) {
-    lines = [
+    const start = [
       ...formatStatements(statements.slice(0, scale.statements), scale.quotes),
       ...formatLeftOut(statements.slice(scale.statements)),
       ...formatReopening(changes),
-      ...(hasNext ? formatOvertaken(queue, changes) : []),
-      ...(hasNext ? formatWhatNow(queue, { budget: scale.next, isKnown: !isNextUnknown }) : []),
-    ].map(printable);
+    ];
+    const end = hasNext
+      ? [...formatOvertaken(queue, changes), ...formatWhatNow(queue, { budget: scale.next, isKnown: !isNextUnknown })]
+      : [];
+    const room = BUDGET - [...start, ...end].join('\n').length;
+    lines = [...start, ...formatLosses(losses, changes, room), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfGoalAlone = changes.every(({ part }) => part === 'goal');
+  const isOfGoalAlone = all.every(({ part }) => part === 'goal');
   return lines.length === 0 || isOfGoalAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
 }
 

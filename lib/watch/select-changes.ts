@@ -8,6 +8,7 @@ import { ACTIVE } from '../system/root';
 import { isUnfinished } from '../tasks/read/model';
 import { findOwnChanges } from './authorship';
 import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
+import { findLosses } from './git-losses';
 import { isNextExpected } from './next-task';
 import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, type ToolCall } from './tool-call';
@@ -46,12 +47,13 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   });
   const ofNext: Change[] = isNextNews ? [{ part: 'next', was: findNext(before)?.id }] : [];
   const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
+  const losses = call.hasRunGit ? findLosses(before, after, followed, toReport, own) : [];
 
   // What stays watched?
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
   const gone = followed.filter((one) => !one.after).map((one) => one.before);
   const snapshot = markWatched(after, gone, (task) => isWatched(task) && !ended.has(task));
-  return { toReport, own: [...own], isNextUnknown, snapshot };
+  return { toReport: [...toReport, ...losses], own: [...own], isNextUnknown, snapshot };
 }
 
 /** Nothing else will show the agent what is typed in a finished task. How it was finished is not reported. */

@@ -7,6 +7,8 @@ export interface ToolCall {
   commands: TaskCommand[];
   /** The tokens in its output. A file that it prints may have tokens too, so only those of its `commands` count. */
   tokens: Token[];
+  /** It has run one of the git commands that can discard edits. */
+  hasRunGit: boolean;
   /** What replay.ts searches for edits. A call that has failed has none. */
   input?: unknown;
 }
@@ -26,7 +28,7 @@ interface Token {
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { commands: [], tokens: [] };
+export const NO_CALL: ToolCall = { commands: [], tokens: [], hasRunGit: false };
 
 export const TOKENS_OF: Record<string, string[]> = {
   add: ['ADDED', 'EXISTS'],
@@ -45,9 +47,12 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)[^@]*@@/g)];
   const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
-  return { commands, tokens, input: hasFailed ? undefined : input };
+  return { commands, tokens, hasRunGit: GIT_COMMAND.test(script), input: hasFailed ? undefined : input };
 }
 
+/** Options such as `-C folder` and `--no-pager` may come first. */
+const GIT_COMMAND =
+  /\bgit(?:\.exe)?(?: +-[Cc] +(?:"[^"]*"|'[^']*'|\S+)| +--\S+)* +(?:checkout|switch|restore|reset|stash)\b/;
 /** As in `npm run -s task:note`, `node bin/task.js note` or `signal-task note`. */
 const COMMAND = /\btask(?::|(?:\.js)?["']? +)(add|switch|list|note|ask|complete)\b/;
 /** Quoted strings, escaped characters and plain ones, up to the end of a shell command or to a redirection. */

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
 import { block, board, boardWith } from '../support/history.mjs';
-import { Project, pilot, repository } from '../support/project';
+import { Project, pilot } from '../support/project';
 
 const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const NEXT_TWO = 'Next: P1-A2: Two';
@@ -260,16 +260,6 @@ describe('words for a task that the agent completes', () => {
     project.change(...inNote('P1-A1', 'as CSV'));
     expect(await tool()).toBe(TYPED);
   });
-});
-
-test('complete, git stash and git stash pop each end with the true next task', async () => {
-  const { project, command, shell } = await startAgent(TASKS, { project: repository() });
-  project.commit();
-  expect(await command('complete', 'P1-A1')).toBe('');
-  expect(await shell('git stash', project.git('stash'))).toMatch(/P1-A1 is open\.[\s\S]*\nNext: P1-A1: Export$/);
-  expect(await shell('git stash pop', project.git('stash', 'pop'))).toMatch(
-    /P1-A1 is marked as completed[\s\S]*\nNext: P1-A2: Two$/,
-  );
 });
 
 test('a task that is reopened within the call that completed it is said to be next', async () => {

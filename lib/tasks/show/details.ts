@@ -95,7 +95,7 @@ function sizeOf(lines: string[]): number {
 }
 
 /** The first lines, as far as they fit. An ellipsis ends them where some are left out. */
-function clipLines(all: string[], budget: number): Clipped {
+export function clipLines(all: string[], budget: number): Clipped {
   const lines: string[] = [];
   let left = Math.floor(budget);
   for (const line of all.map(printable)) {

@@ -1,0 +1,135 @@
+// The agent runs a real git command that takes something away from active.md, and hears what has gone.
+
+import { describe, expect, test } from 'vitest';
+import { below, inNote, startAgent, TASKS } from '../support/agent';
+import { boardWith } from '../support/history.mjs';
+import { repository } from '../support/project';
+
+const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
+const GONE = 'These words have gone:';
+const ADVICE =
+  'The git command may have done this, so put back what was not meant to go, and do not redo work that is on another branch or in a stash.';
+
+/** `typed` are a person's uncommitted edits, which the hook has seen. */
+async function start(typed = [], { text = TASKS, host } = {}) {
+  const project = repository().commit({ 'active.md': text, 'INTENT.md': 'A shed.\n' });
+  const agent = await startAgent(text, { project, host });
+  for (const edit of typed) project.change(...edit);
+  await agent.tool();
+  return { ...agent, git: (...args) => agent.shell(`git ${args.join(' ')}`, project.git(...args)) };
+}
+
+test.each([
+  [
+    'a typed task',
+    [/$/, '\n- [ ] Renew the certificate\n\nBefore May.\n'],
+    [GONE, '  task (no id): Renew the certificate [TODO]', '    Before May.', ADVICE],
+  ],
+  ['the Note of a later task', inNote('P1-A3', 'ask Sam'), [GONE, '  Note of P1-A3: ask Sam', ADVICE]],
+  ['the text of a later task', below('P1-A2', 'As CSV.'), [GONE, '  text of P1-A2: As CSV.', ADVICE]],
+  ['words in a later title', ['Three', 'Three, in blue'], [GONE, '  title of P1-A3: Three, in blue', ADVICE]],
+  [
+    'the cancellation of a later task',
+    [/(Two\n.*)TODO/, '$1dropped - too dear'],
+    [GONE, '  Status of P1-A2: CANCELLED - too dear', ADVICE],
+  ],
+  ['text for no task', [/$/, '\n## Rules\nNever push.\n'], [GONE, '  text under "Rules": Never push.', ADVICE]],
+  [
+    'the Note of the next task',
+    inNote('P1-A1', 'never touch prod'),
+    ['No longer in the Note of P1-A1:', '  never touch prod', ADVICE],
+  ],
+  [
+    'the text of its heading',
+    ['- P1-A1', 'Never push.\n\n$&'],
+    ['No longer in the text under "P1: app", for P1-A1:', '  Never push.', ADVICE],
+  ],
+  [
+    'an order',
+    [/(- P1-A1[\s\S]*?\n\n)(- P1-A2[\s\S]*?\n\n)/, '$2$1'],
+    [ADVICE, 'P1-A2 is no longer next. If you are working on it, you may finish it first.', 'Next: P1-A1: Export'],
+  ],
+])('git reset --hard discards %s', async (_, edit, lines) => {
+  const { git, tool } = await start([edit]);
+  expect([await git('reset', '--hard'), await tool()]).toEqual([notice(...lines), '']);
+});
+
+test('git discards the end of an entry, and a new goal', async () => {
+  const text = TASKS.replace(...inNote('P1-A1', 'tried it'));
+  const { git } = await start([inNote('P1-A1', 'so stop'), ['shed', 'barn', 'INTENT.md']], { text });
+  expect(await git('restore', '.')).toContain(`${GONE}\n  Note of P1-A1: tried it so stop\n  goal: A barn.\n${ADVICE}`);
+});
+
+test.each([
+  ['restore .', true],
+  ['checkout -- active.md', true],
+  ['switch --discard-changes main', true],
+  ['stash', true],
+  ['-C . --no-pager reset --hard', true],
+  ['commit -m "reset the counter"', false],
+  ['log --grep stash', false],
+])('after `git %s`, what has gone from a later task is quoted: %s', async (args, isQuoted) => {
+  const { project, shell } = await start([inNote('P1-A3', 'ask Sam')]);
+  project.write({ 'active.md': TASKS });
+  expect((await shell(`npm test && git ${args}`)).includes('ask Sam')).toBe(isQuoted);
+});
+
+describe('finished work is not to be redone', () => {
+  const REOPENED = notice(
+    'P1-A1 is open. Its Status is:',
+    '  TODO',
+    GONE,
+    '  Status of P1-A1: COMPLETED',
+    ADVICE,
+    'P1-A2 is no longer next. If you are working on it, you may finish it first.',
+    'Next: P1-A1: Export',
+  );
+
+  test('where it is on another branch', async () => {
+    const { project, git, command } = await start();
+    expect([await git('checkout', '-b', 'side'), await command('complete', 'P1-A1')]).toEqual(['', '']);
+    project.commit();
+    expect(await git('checkout', 'main')).toBe(REOPENED);
+  });
+
+  test('where it is in a stash, until that is popped', async () => {
+    const { git, command } = await start();
+    await command('complete', 'P1-A1');
+    expect(await git('stash')).toBe(REOPENED);
+    expect(await git('stash', 'pop')).toMatch(/P1-A1 is marked as completed.*\n.*\nNext: P1-A2: Two$/);
+  });
+
+  test('where it is archived on another branch', async () => {
+    const { project, git, commands } = await start();
+    await git('checkout', '-b', 'side');
+    await commands(['complete', 'P1-A1'], ['archive']);
+    project.commit();
+    expect(await git('checkout', 'main')).toMatch(/do not redo work[\s\S]*Next: P1-A1: Export$/);
+  });
+});
+
+describe('git takes nothing from a notice', () => {
+  test('a cancellation during git checkout -b says to stop, and is not put in doubt', async () => {
+    const { project, git } = await start();
+    project.change('TODO', 'cancelled');
+    expect(await git('checkout', '-b', 'x')).toBe(
+      notice('P1-A1 is cancelled, so stop work on it. Its Status is:', '  CANCELLED', 'Next: P1-A2: Two'),
+    );
+  });
+
+  test('new words are whole, however much has gone', async () => {
+    const { project, shell } = await start([], { text: boardWith(300) });
+    const words = `${'Mind this. '.repeat(100)}Stop.`;
+    project.write({ 'active.md': boardWith(1).replace(...inNote('P1-A1', words)) });
+    const text = await shell('git checkout old');
+    expect(text).toContain(`${words}\nThese words, and more, have gone:\n  task P1-A2: Task number 2 [TODO]\n`);
+    expect([text.endsWith(ADVICE), text.length < 1850]).toEqual([true, true]);
+  });
+});
+
+test("the agent's own commands in the same call are no loss", async () => {
+  const { project, shell } = await start([['TODO', 'on hold']]);
+  const { stdout } = await project.run(['complete', 'P1-A1']);
+  project.git('switch', '-c', 'x');
+  expect(await shell('npm run -s task:complete -- P1-A1 && git switch -c x', stdout)).not.toContain('git command');
+});
