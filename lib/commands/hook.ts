@@ -50,7 +50,7 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   // The first snapshot gives no notice, so it is taken even where the reply may be dropped.
   const getsNotice = !subagent && !(mayBeDropped && conversation.hasSnapshot);
   // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
-  const notice = getsNotice ? (await conversation.takeNotice(toOccasion(host, moment, event))).join('\n') : '';
+  const notice = getsNotice ? await takeNotice(conversation, toOccasion(host, moment, event)) : '';
 
   let report = NO_REPORT;
   if (moment === 'start') report = await atStart(root, notice, { withRule: !host.loadsRule });
@@ -60,11 +60,18 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   return (moment === 'start' ? report.text : `${notice}\n${report.text}`).trim();
 }
 
+/** Even a bug in the notice must not cost the agent its rule and its list. */
+async function takeNotice(conversation: Conversation, occasion: Occasion): Promise<string> {
+  const lines = await conversation.takeNotice(occasion).catch(() => []);
+  return lines.join('\n');
+}
+
 function toOccasion({ subagentTool }: Host, moment: Moment, event: HookEvent): Occasion {
-  if (moment !== 'tool') return { call: NO_CALL, reader: 'agent', isStart: moment === 'start' };
+  const transcript = typeof event.transcript_path === 'string' ? event.transcript_path : undefined;
+  if (moment !== 'tool') return { call: NO_CALL, reader: 'agent', isStart: moment === 'start', transcript };
   let reader: Occasion['reader'] = 'agent';
   if (subagentTool) reader = event.tool_name === subagentTool ? 'agentAfterSubagent' : 'unknown';
-  return { call: readToolCall(event), reader, isStart: false };
+  return { call: readToolCall(event), reader, isStart: false, transcript };
 }
 
 /** A host may run hooks in the agent's working folder. That counts only if it is a worktree with its own active.md. */

@@ -1,9 +1,10 @@
 // What the hook remembers of one conversation, so that it says each thing once, even where hooks run in parallel.
 // It runs after every tool call. With nothing to say, it reads one small stamp and calls `stat` on three files.
 
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MINUTE, now } from '../system/clock';
-import { versionOfFile } from '../system/files';
+import { ignoreSystemError, versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
 import { namedIds } from '../watch/tool-call';
@@ -11,6 +12,11 @@ import type { Memory, Occasion } from './report-changes';
 
 const CHECK_AGE_EVERY = 5 * MINUTE;
 const REPEAT_STALE_AFTER = 30 * MINUTE;
+
+const READ_AGAIN = [
+  { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },
+  { name: INTENT, line: `${INTENT} has changed. Read the goal in it again.` },
+];
 
 interface Stamp {
   /** While this lasts, the ages are not checked. */
@@ -41,11 +47,10 @@ export class Conversation {
   /** The notice of what has changed since the last event, or no lines. */
   async takeNotice(occasion: Occasion): Promise<string[]> {
     if (!this.mayHaveNews(occasion)) return [];
-    const { reportChanges } = await import('./report-changes.js');
     const notice = await this.stamp.withLock(async () => {
       // Before the files are read, so that a save in between is noticed at the next event.
       const version = this.versionOfFiles();
-      const { lines, memory } = await reportChanges(this.root, this.memory.read(), occasion);
+      const { lines, memory } = await this.compareWithMemory(occasion);
       if (!this.memory.save(memory)) return [];
       this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat: memory.toRepeat.length > 0 });
       return lines;
@@ -63,12 +68,31 @@ export class Conversation {
     await this.stamp.withLock(() => this.pauseAge(REPEAT_STALE_AFTER));
   }
 
-  private mayHaveNews({ call, reader }: Occasion): boolean {
+  private mayHaveNews({ call, reader, isStart }: Occasion): boolean {
     const { version, hasChangesToRepeat } = this.stamp.read() ?? {};
+    if (isStart || version !== this.versionOfFiles()) return true;
     // `list ID` changes no file, but its task is to be watched from now on.
-    return (
-      version !== this.versionOfFiles() || namedIds(call).length > 0 || (!!hasChangesToRepeat && reader !== 'unknown')
-    );
+    return namedIds(call).length > 0 || (!!hasChangesToRepeat && reader !== 'unknown');
+  }
+
+  /** A memory that is missing, of another version or damaged is replaced. The agent then has to read the files. */
+  private async compareWithMemory(occasion: Occasion): Promise<{ lines: string[]; memory: Memory }> {
+    const { MEMORY_FORMAT, reportChanges, startMemory } = await import('./report-changes.js');
+    const saved = this.memory.read();
+    if (saved?.format === MEMORY_FORMAT) {
+      const report = await reportChanges(this.root, saved, occasion).catch(() => undefined);
+      if (report) return report;
+    }
+    const changed = occasion.isStart ? [] : READ_AGAIN.filter(({ name }) => this.hasChanged(name, occasion));
+    return { lines: changed.map(({ line }) => line), memory: await startMemory(this.root, occasion.call) };
+  }
+
+  /** Since the last event or, if the stamp is gone too, since the conversation began. */
+  private hasChanged(name: string, { transcript = '' }: Occasion): boolean {
+    const path = join(this.root, name);
+    const lastRead = this.stamp.read()?.version;
+    if (typeof lastRead === 'string') return !lastRead.includes(versionOfFile(path) ?? '');
+    return ignoreSystemError(() => statSync(path).ctimeMs > statSync(transcript).birthtimeMs) ?? false;
   }
 
   private versionOfFiles(): string {

@@ -34,6 +34,7 @@ import { readTaskFile } from './store';
 
 /** What the hook keeps between two events. */
 export interface Memory {
+  format: number;
   snapshot: Snapshot;
   /** The text of active.md and of INTENT.md when the snapshot was taken, by name. The next edit is replayed on it. */
   fileTexts: Record<string, string>;
@@ -41,7 +42,8 @@ export interface Memory {
   toRepeat: Change[];
 }
 
-const NO_MEMORY: Memory = { snapshot: EMPTY_SNAPSHOT, fileTexts: {}, toRepeat: [] };
+/** Raise it whenever the shape of `Memory` changes. What another version has saved then counts as missing. */
+export const MEMORY_FORMAT = 2;
 
 export interface Occasion {
   call: ToolCall;
@@ -52,31 +54,44 @@ export interface Occasion {
   reader: 'agent' | 'unknown' | 'agentAfterSubagent';
   /** The goal and `list` follow the notice, so it need not repeat them. */
   isStart: boolean;
+  /** The path of the host's log of the conversation, if it gives one. */
+  transcript?: string;
 }
 
-/** With no memory yet, there is nothing to report. */
-export async function reportChanges(root: string, memory: Memory | undefined, { call, reader, isStart }: Occasion) {
-  const earlier = memory ?? NO_MEMORY;
+/** What to keep where there is nothing to compare with. */
+export async function startMemory(root: string, call: ToolCall): Promise<Memory> {
+  const { snapshot, fileTexts } = await readFiles(root, { snapshot: EMPTY_SNAPSHOT, fileTexts: {} });
+  const watched = selectChanges(EMPTY_SNAPSHOT, snapshot, call, []).snapshot;
+  return { format: MEMORY_FORMAT, snapshot: watched, fileTexts, toRepeat: [] };
+}
+
+export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
   const { queue, snapshot, fileTexts } = await readFiles(root, earlier);
   const editedFiles = [ACTIVE, INTENT].filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
   const selection = selectChanges(earlier.snapshot, snapshot, call, editedFiles);
-  const toSave: Memory = { snapshot: selection.snapshot, fileTexts, toRepeat: [] };
-  if (!memory) return { lines: [], memory: toSave };
-
-  const toRepeat = addToRepeat(memory.toRepeat, selection);
+  const toRepeat = addToRepeat(earlier.toRepeat, selection);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
     queue: isStart ? undefined : queue,
     isNextUnknown: selection.isNextUnknown,
     goal: clipGoal(snapshot.goal),
   });
-  return { lines, memory: reader === 'unknown' ? { ...toSave, toRepeat } : toSave };
+  const memory = {
+    ...earlier,
+    snapshot: selection.snapshot,
+    fileTexts,
+    toRepeat: reader === 'unknown' ? toRepeat : [],
+  };
+  return { lines, memory };
 }
 
 /** While active.md cannot be read, it counts as unchanged. So what is typed meanwhile is reported afterwards. */
-async function readFiles(root: string, { snapshot: before, fileTexts: earlierTexts }: Memory) {
+async function readFiles(
+  root: string,
+  { snapshot: before, fileTexts: earlierTexts }: Pick<Memory, 'snapshot' | 'fileTexts'>,
+) {
   const intent = readIntent(root);
   const fileTexts = { ...earlierTexts };
   fileTexts[INTENT] = toReplayText(`${intent}\n`);

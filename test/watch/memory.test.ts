@@ -1,0 +1,72 @@
+// The files in which the hook remembers a conversation.
+
+import { readFileSync, rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { below, startAgent, TASKS } from '../support/agent';
+import { HOME, Project, preloading } from '../support/project';
+
+const TYPE = below('P1-A1', 'CSV');
+const RUN_LIST = 'active.md has changed. Run `list` to see what it says now.';
+
+async function start(text = TASKS) {
+  const agent = await startAgent(text, { project: new Project({ 'INTENT.md': 'A shed.', transcript: '' }) });
+  const saved = new Project({}, agent.project.env.TMPDIR);
+  const [memory] = Object.entries(saved.snapshot()).find(([, content]) => content?.includes('"snapshot"'));
+  return { ...agent, saved, memory };
+}
+
+describe.each([
+  ['is that of a71db15', () => readFileSync(`${HOME}/test/fixtures/format-1-a71db15/hook-memory.json`, 'utf8')],
+  ['has another shape', () => '{"snapshot":[]}'],
+  ['lacks a part', (text) => text.replace('"tasks"', '"other"')],
+  ['is cut off', (text) => text.slice(0, 99)],
+  ['is missing', () => undefined],
+])('where the saved snapshot %s', (_, damage) => {
+  async function startDamaged() {
+    const agent = await start();
+    const text = damage(agent.saved.read(agent.memory));
+    if (text) agent.saved.write({ [agent.memory]: text });
+    else rmSync(agent.saved.path(agent.memory));
+    return agent;
+  }
+
+  test('one line says that the file has changed, and later edits are quoted', async () => {
+    const { project, tool } = await startDamaged();
+    expect(await tool()).toBe('');
+    project.change(...TYPE);
+    expect([await tool(), await tool()]).toEqual([RUN_LIST, '']);
+    project.change('CSV', 'XML');
+    expect(await tool()).toContain('  XML');
+  });
+
+  test('a change of INTENT.md gets a line too', async () => {
+    const { project, tool } = await startDamaged();
+    project.change('shed', 'big barn', 'INTENT.md');
+    expect(await tool()).toBe('INTENT.md has changed. Read the goal in it again.');
+  });
+
+  test.each([[true], [false]])('a start has its text, and takes a new one (after an edit: %s)', async (isEdited) => {
+    const { project, hook, tool } = await startDamaged();
+    if (isEdited) project.change('Export', 'Import');
+    const text = await hook('SessionStart');
+    expect(text).toMatch(/Start with[\s\S]*A shed[\s\S]*@@OK:LIST:NEXT:P1-A1@@/);
+    expect(text).not.toContain('has changed');
+    project.change(...TYPE);
+    expect(await tool()).toContain('  CSV');
+  });
+});
+
+test("where the whole folder is gone, the host's transcript shows which file has changed since the start", async () => {
+  const { project, saved, tool } = await start();
+  rmSync(saved.dir, { recursive: true });
+  project.change(...TYPE);
+  expect(await tool({ transcript_path: project.path('transcript') })).toBe(RUN_LIST);
+});
+
+test('a bug in saving the snapshot does not take the start text along', async () => {
+  const { project } = await start();
+  const env = preloading(`const { stringify } = JSON;
+    JSON.stringify = (value) => { if (value?.snapshot) throw new TypeError('a bug'); return stringify(value); };`);
+  const { stdout } = await project.run(['hook', 'claude'], { env, input: '{"hook_event_name":"SessionStart"}' });
+  expect(stdout).toMatch(/Start with.*@@OK:LIST:NEXT:P1-A1@@/);
+});
