@@ -1,5 +1,7 @@
 // A snapshot is what active.md and the goal said when the hook last read them. It is plain data, so it can be saved.
+// No text in it may hold a key.
 
+import { redact } from '../secrets';
 import { type Content, contentOf } from '../tasks/edits';
 import type { Identity } from '../tasks/identity';
 import { isUpcoming, originalOf, type Queue } from '../tasks/queue';
@@ -62,7 +64,7 @@ export function takeSnapshot({ file, project }: Queue, archived: Archive, goal: 
       ...readHeadingTexts(file),
       { place: 'between the tasks', lines: textOfNoOwner(file), isForOpenTask: false },
     ],
-    project: project?.name,
+    project: project && redact(project.name),
     goal,
   };
 }
@@ -75,11 +77,11 @@ function describeTask(source: Source, task: Task): TaskSnapshot {
     formerIds,
     added,
     title: content.title,
-    project: { name: task.project.name },
+    project: { name: redact(task.project.name) },
     content,
     state,
     isReady: false,
-    heading: task.heading.path.join(' > '),
+    heading: redact(task.heading.path.join(' > ')),
     textIndexes: [],
   };
 }

@@ -70,3 +70,24 @@ test('a bug in saving the snapshot does not take the start text along', async ()
   const { stdout } = await project.run(['hook', 'claude'], { env, input: '{"hook_event_name":"SessionStart"}' });
   expect(stdout).toMatch(/Start with.*@@OK:LIST:NEXT:P1-A1@@/);
 });
+
+const KEY = `ghp_${'a1B2'.repeat(9)}`;
+
+test.each([
+  ['a heading', ['- P1-A1', `### Use ${KEY}\n\nText.\n\n$&`]],
+  ['a label', ['- P1-A1', `Use ${KEY}:\n\n$&`]],
+  ["a project's name", [/app/g, KEY]],
+  ['a title', ['Export', KEY]],
+  ['a Status', ['TODO', `TODO (${KEY})`]],
+  ['a comment', [/$/, `\n<!-- ${KEY} -->\n`]],
+  ['INTENT.md', ['shed', KEY, 'INTENT.md']],
+])('no saved file has a key that is in %s', async (_, edit) => {
+  // In Gemini CLI the reported changes are saved too.
+  const { project, tool } = await startAgent(TASKS, {
+    project: new Project({ 'INTENT.md': 'A shed.' }),
+    host: 'gemini',
+  });
+  project.change(...edit);
+  const everything = (await tool()) + JSON.stringify(new Project({}, project.env.TMPDIR).snapshot());
+  expect([everything.includes('[a GitHub token]'), everything.includes(KEY)]).toEqual([true, false]);
+});
