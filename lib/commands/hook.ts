@@ -10,6 +10,7 @@ import { type Reply, render, type Signal, toFailure } from '../signal';
 import { ignoreSystemError, isFile } from '../system/files';
 import { ACTIVE, findRoot, findWorkTree } from '../system/root';
 import { type HookEvent, readEvent } from '../system/stdin';
+import { removeOldFiles } from '../system/temporary';
 import { NO_CALL, readToolCall } from '../watch/tool-call';
 import type { Args } from './table';
 
@@ -44,6 +45,7 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   // What the host may discard does not count as said. So notices wait for a later event.
   const mayBeDropped = host.mayDropReply?.(moment, event) ?? false;
   if (mayBeDropped && moment === 'tool') return '';
+  if (moment === 'start') removeOldFiles();
   // A subagent shares its parent's conversation id, but not its context. It has its own brief, and gets no notice.
   const subagent = event[host.subagentKey];
   const conversation = new Conversation(root, [name, event[host.conversationKey], subagent]);

@@ -32,7 +32,7 @@ export function openStamp<T>(key: unknown[]): StampFile<T> {
       const { acquireLock } = await import('./lock.js');
       let lock: Lock | undefined;
       try {
-        if (!claimFolder(path)) return undefined;
+        if (!claimFolder()) return undefined;
         lock = acquireLock(path, LOCK_TIMEOUT);
         return await action();
       } catch (error) {

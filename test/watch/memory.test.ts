@@ -1,6 +1,7 @@
 // The files in which the hook remembers a conversation.
 
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { below, startAgent, TASKS } from '../support/agent';
 import { HOME, Project, preloading } from '../support/project';
@@ -90,4 +91,20 @@ test.each([
   project.change(...edit);
   const everything = (await tool()) + JSON.stringify(new Project({}, project.env.TMPDIR).snapshot());
   expect([everything.includes('[a GitHub token]'), everything.includes(KEY)]).toEqual([true, false]);
+});
+
+test('a start removes our files that are over 30 days old, and no others', async () => {
+  const { saved, memory, hook, tool } = await start();
+  const daysOld = { a1: 31, 'a2.log': 31, '.a3.lock': 31, a4: 29, 'notes.txt': 31 };
+  const pathOf = (name) => join(dirname(memory), name);
+  for (const [name, days] of Object.entries(daysOld)) {
+    const time = Date.now() / 1000 - days * 24 * 3600;
+    saved.write({ [name.endsWith('lock') ? `${pathOf(name)}/claim` : pathOf(name)]: '' });
+    utimesSync(saved.path(pathOf(name)), time, time);
+  }
+  const left = () => Object.keys(daysOld).filter((name) => saved.has(pathOf(name)));
+  await tool();
+  expect(left()).toEqual(Object.keys(daysOld));
+  await hook('SessionStart', { session_id: 'another' });
+  expect([left(), saved.has(memory)]).toEqual([['a4', 'notes.txt'], true]);
 });
