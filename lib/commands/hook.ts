@@ -42,13 +42,16 @@ export async function run({ words: [name = ''] }: Args): Promise<Reply> {
 
 async function answer(root: string, name: string, host: Host, event: HookEvent): Promise<string> {
   const moment = host.events[String(event.hook_event_name)] as Moment;
-  // What the host may discard does not count as said. So notices wait for a later event.
-  const mayBeDropped = host.mayDropReply?.(moment, event) ?? false;
-  if (mayBeDropped && moment === 'tool') return '';
   if (moment === 'start') removeOldFiles();
   // A subagent shares its parent's conversation id, but not its context. It has its own brief, and gets no notice.
   const subagent = event[host.subagentKey];
   const conversation = new Conversation(root, [name, event[host.conversationKey], subagent]);
+  // What the host may discard does not count as said. So notices wait for a later event.
+  const mayBeDropped = host.mayDropReply?.(event) ?? false;
+  if (mayBeDropped && moment === 'tool') {
+    await conversation.postpone(readToolCall(event));
+    return '';
+  }
   // The first snapshot gives no notice, so it is taken even where the reply may be dropped.
   const getsNotice = !subagent && !(mayBeDropped && conversation.hasSnapshot);
   // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.

@@ -7,7 +7,7 @@ import { MINUTE, now } from '../system/clock';
 import { ignoreSystemError, versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
-import { namedIds } from '../watch/tool-call';
+import { NO_CALL, namedIds, type ToolCall } from '../watch/tool-call';
 import type { Memory, Occasion } from './report-changes';
 
 const CHECK_AGE_EVERY = 5 * MINUTE;
@@ -24,6 +24,8 @@ interface Stamp {
   /** The versions of active.md, archive.md and INTENT.md that were last read. */
   version?: string;
   hasChangesToRepeat?: boolean;
+  /** What the calls since then have run, where the host would have dropped their notice. */
+  postponed?: ToolCall;
 }
 
 /** With nowhere to save its stamps it would repeat itself at every call, so then it reports nothing. */
@@ -50,12 +52,22 @@ export class Conversation {
     const notice = await this.stamp.withLock(async () => {
       // Before the files are read, so that a save in between is noticed at the next event.
       const version = this.versionOfFiles();
-      const { lines, memory } = await this.compareWithMemory(occasion);
+      const { lines, memory } = await this.compareWithMemory({ ...occasion, call: this.withPostponed(occasion.call) });
       if (!this.memory.save(memory)) return [];
-      this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat: memory.toRepeat.length > 0 });
+      const hasChangesToRepeat = memory.toRepeat.length > 0;
+      this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat, postponed: undefined });
       return lines;
     });
     return notice ?? [];
+  }
+
+  /** The next notice then still knows that `git stash && npm test` has run git, although the tests failed. */
+  async postpone(call: ToolCall): Promise<void> {
+    if (call.commands.length === 0 && !call.hasRunGit) return;
+    const withoutInput = { ...call, input: undefined };
+    await this.stamp.withLock(() =>
+      this.stamp.save({ ...this.stamp.read(), postponed: this.withPostponed(withoutInput) }),
+    );
   }
 
   /** True for one caller every five minutes, who is then to check the ages. */
@@ -68,9 +80,19 @@ export class Conversation {
     await this.stamp.withLock(() => this.pauseAge(REPEAT_STALE_AFTER));
   }
 
+  private withPostponed(call: ToolCall): ToolCall {
+    const { commands, tokens, hasRunGit } = this.stamp.read()?.postponed ?? NO_CALL;
+    return {
+      commands: [...commands, ...call.commands],
+      tokens: [...tokens, ...call.tokens],
+      hasRunGit: hasRunGit || call.hasRunGit,
+      input: call.input,
+    };
+  }
+
   private mayHaveNews({ call, reader, isStart }: Occasion): boolean {
-    const { version, hasChangesToRepeat } = this.stamp.read() ?? {};
-    if (isStart || version !== this.versionOfFiles()) return true;
+    const { version, hasChangesToRepeat, postponed } = this.stamp.read() ?? {};
+    if (isStart || postponed || version !== this.versionOfFiles()) return true;
     // `list ID` changes no file, but its task is to be watched from now on.
     return namedIds(call).length > 0 || (!!hasChangesToRepeat && reader !== 'unknown');
   }

@@ -26,7 +26,7 @@ export interface Host {
   /** The tool that runs a subagent, if the host sends that subagent's events without the field. */
   subagentTool?: string;
   /** Whether the text of our reply may never reach the model. */
-  mayDropReply?(moment: Moment, event: HookEvent): boolean;
+  mayDropReply?(event: HookEvent): boolean;
   /** The variable that names the project's folder, if the host runs hooks in the agent's working folder. */
   projectVariable?: string;
   /** It loads the rule's file itself, so the start hook leaves the rule out. */
@@ -101,7 +101,8 @@ const cursor: Host = {
   events: { sessionStart: 'start', beforeSubmitPrompt: 'prompt', postToolUse: 'tool', postToolUseFailure: 'tool' },
   conversationKey: 'conversation_id',
   subagentKey: 'parent_tool_call_id',
-  mayDropReply: (moment) => moment !== 'tool',
+  // It may drop the text at the start and at a prompt, and its documentation lists no output for a failed call.
+  mayDropReply: (event) => event.hook_event_name !== 'postToolUse',
   loadsRule: true,
   command: ({ fromRoot }) => `node ${fromRoot} hook cursor`,
   oldCommands: () => [],
@@ -151,7 +152,7 @@ const gemini: Host = {
   events: { SessionStart: 'start', BeforeAgent: 'prompt', AfterTool: 'tool' },
   subagentTool: 'invoke_agent',
   // A tool's own error, such as a missing file. A shell command that exits with 1 is not one.
-  mayDropReply: (_, { tool_response: response }) => !!(response as { error?: unknown } | undefined)?.error,
+  mayDropReply: ({ tool_response: response }) => !!(response as { error?: unknown } | undefined)?.error,
   command: ({ fromRoot }) => `node ${fromRoot} hook gemini ${EXIT_0}`,
   oldCommands: ({ fromRoot }) => [`node ${fromRoot} hook gemini || exit 0`],
   needs:

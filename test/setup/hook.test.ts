@@ -37,7 +37,6 @@ test.each([
   ['codex', 'SessionStart', 'UserPromptSubmit', 'PostToolUse'],
   ['gemini', 'SessionStart', 'BeforeAgent', 'AfterTool'],
   ['cursor', 'sessionStart', 'beforeSubmitPrompt', 'postToolUse'],
-  ['cursor', 'sessionStart', 'beforeSubmitPrompt', 'postToolUseFailure'],
 ])('%s: %s, %s, %s', async (host, start, prompt, tool) => {
   const project = stale().write({ '.cursor/rules/tasks.mdc': '---\r\nalwaysApply: true\r\n---\r\nMy rule.\r\n' });
   const before = project.snapshot();

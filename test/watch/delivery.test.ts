@@ -47,6 +47,41 @@ test.each(['sessionStart', 'beforeSubmitPrompt'])(
   },
 );
 
+describe('Cursor may drop the text after a call that has failed', () => {
+  async function start() {
+    const agent = await startAgent(TASKS, { host: 'cursor' });
+    const fail = (command, error_message) =>
+      agent.hook('postToolUseFailure', { tool_input: { command }, error_message });
+    return { ...agent, fail };
+  }
+
+  test('so the notice comes after a later call', async () => {
+    const { project, fail, tool } = await start();
+    project.change(...TYPE);
+    expect([await fail('npm test'), await tool(), await tool()]).toEqual(['', HEARD, '']);
+  });
+
+  test('and that notice still knows what the failed calls have run, once', async () => {
+    const { project, fail, tool } = await start();
+    project.change(...below('P1-A3', 'CSV'));
+    await tool();
+    project.write({ 'active.md': TASKS });
+    await fail('git stash && npm test');
+    await fail(
+      "npm run -s task:note -- P1-A1 'stashed' && npm test",
+      (await project.run(['note', 'P1-A1', 'stashed'])).stdout,
+    );
+    expect(await tool()).toMatch(/^active.md has changed.\n.*gone:\n {2}text of P1-A3: CSV\nThe git command.*$/);
+    project.change('stashed', '');
+    expect(await tool()).toBe('active.md has changed.\nNo longer in the Note of P1-A1:\n  stashed');
+  });
+
+  test('so the age comes after a later call too', async () => {
+    const { hook, tool } = await startAgent(TASKS, { project: pilot(), host: 'cursor' });
+    expect([await hook('postToolUseFailure'), await tool()]).toEqual(['', expect.stringContaining('AGE:STALE')]);
+  });
+});
+
 test.each([
   ['claude', { agent_id: 'sub' }],
   ['codex', { agent_id: 'sub' }],
