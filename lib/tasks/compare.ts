@@ -34,9 +34,24 @@ export function withoutFormatting(text: string): string {
   );
 }
 
-/** The runs of characters between white space and ASCII punctuation. Quotes and escapes, such as `\n`, drop out. */
+/** Thai, Japanese and Chinese characters. Such text has no spaces between its words. */
+const UNSPACED = '\\u0e01-\\u0e5b\\u3041-\\u30ff\\u3400-\\u9fff';
+/** Not in a regular expression literal, for which V8 would load Unicode's tables at every start. */
+const SEPARATOR = '\\s\\p{P}$+<=>^`|~';
+
+/**
+ * The runs of characters between white space and punctuation, and each unspaced character alone. Quotes and escapes,
+ * such as `\n`, drop out.
+ */
 export function wordsOf(text: string): string[] {
-  return text.replace(/\\[nrt]/g, ' ').match(/[^\s!-/:-@[-`{-~]+/g) ?? [];
+  const word = new RegExp(`[${UNSPACED}]|[^${SEPARATOR}${UNSPACED}]+`, 'gu');
+  return text.replace(/\\[nrt]/g, ' ').match(word) ?? [];
+}
+
+/** What has been typed after `was`, without the comma or dash before it. Undefined for `try` that becomes `trying`. */
+export function findAppendedWords(was: string, now: string): string | undefined {
+  const appended = new RegExp(`^(?:[\\s\\p{Terminal_Punctuation}–—]+|(?=[${UNSPACED}]))(.*)`, 'u');
+  return now.startsWith(was) ? appended.exec(now.slice(was.length))?.[1] : undefined;
 }
 
 /** Whether more than half of the words of the shorter list are in the other. */

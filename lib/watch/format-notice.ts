@@ -9,6 +9,7 @@
 
 import { clip, printable } from '../signal';
 import { ACTIVE, INTENT } from '../system/root';
+import { findAppendedWords } from '../tasks/compare';
 import { isEmptyAnswer } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
 import { isUpcoming, type Queue } from '../tasks/queue';
@@ -142,8 +143,7 @@ function quote(change: Change): string[] {
 
 /** People type at the end of the Note, and so add to the agent's last entry. That entry is not repeated. */
 function findAppended({ part, was, now }: Change): string | undefined {
-  if (part !== 'Note' || !was || isEmptyAnswer(was) || !now?.startsWith(was)) return undefined;
-  return /^[\s,;.:]+(.*)/.exec(now.slice(was.length))?.[1];
+  return part === 'Note' && was && now && !isEmptyAnswer(was) ? findAppendedWords(was, now) : undefined;
 }
 
 /** The goal's start, and any new line that comes later. */
