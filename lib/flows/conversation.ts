@@ -13,6 +13,9 @@ import type { Memory, Occasion } from './report-changes';
 const CHECK_AGE_EVERY = 5 * MINUTE;
 const REPEAT_STALE_AFTER = 30 * MINUTE;
 
+/** A memory that another version has saved in another shape counts as missing. */
+const MEMORY_FORMAT = 2;
+
 const READ_AGAIN = [
   { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },
   { name: INTENT, line: `${INTENT} has changed. Read the goal in it again.` },
@@ -32,7 +35,7 @@ interface Stamp {
 export class Conversation {
   private readonly stamp: StampFile<Stamp>;
   /** It grows with active.md, so it has a file of its own. The stamp's lock covers both. */
-  private readonly memory: StampFile<Memory>;
+  private readonly memory: StampFile<Memory & { format: number }>;
 
   constructor(
     private readonly root: string,
@@ -53,7 +56,7 @@ export class Conversation {
       // Before the files are read, so that a save in between is noticed at the next event.
       const version = this.versionOfFiles();
       const { lines, memory } = await this.compareWithMemory({ ...occasion, call: this.withPostponed(occasion.call) });
-      if (!this.memory.save(memory)) return [];
+      if (!this.memory.save({ ...memory, format: MEMORY_FORMAT })) return [];
       const hasChangesToRepeat = memory.toRepeat.length > 0;
       this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat, postponed: undefined });
       return lines;
@@ -92,21 +95,24 @@ export class Conversation {
 
   private mayHaveNews({ call, reader, isStart }: Occasion): boolean {
     const { version, hasChangesToRepeat, postponed } = this.stamp.read() ?? {};
-    if (isStart || postponed || version !== this.versionOfFiles()) return true;
+    if (postponed || version !== this.versionOfFiles() || (isStart && !this.readMemory())) return true;
     // `list ID` changes no file, but its task is to be watched from now on.
     return namedIds(call).length > 0 || (!!hasChangesToRepeat && reader !== 'unknown');
   }
 
   /** A memory that is missing, of another version or damaged is replaced. The agent then has to read the files. */
   private async compareWithMemory(occasion: Occasion): Promise<{ lines: string[]; memory: Memory }> {
-    const { MEMORY_FORMAT, reportChanges, startMemory } = await import('./report-changes.js');
-    const saved = this.memory.read();
-    if (saved?.format === MEMORY_FORMAT) {
-      const report = await reportChanges(this.root, saved, occasion).catch(() => undefined);
-      if (report) return report;
-    }
+    const { reportChanges, startMemory } = await import('./report-changes.js');
+    const saved = this.readMemory();
+    const report = saved && (await reportChanges(this.root, saved, occasion).catch(() => undefined));
+    if (report) return report;
     const changed = occasion.isStart ? [] : READ_AGAIN.filter(({ name }) => this.hasChanged(name, occasion));
     return { lines: changed.map(({ line }) => line), memory: await startMemory(this.root, occasion.call) };
+  }
+
+  private readMemory(): Memory | undefined {
+    const saved = this.memory.read();
+    return saved?.format === MEMORY_FORMAT ? saved : undefined;
   }
 
   /** Since the last event or, if the stamp is gone too, since the conversation began. */

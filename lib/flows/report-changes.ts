@@ -32,18 +32,14 @@ import { clipGoal, goalOf, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
-/** What the hook keeps between two events. */
+/** What the hook keeps between two events. If its shape changes, raise `MEMORY_FORMAT` in conversation.ts. */
 export interface Memory {
-  format: number;
   snapshot: Snapshot;
   /** The text of active.md and of INTENT.md when the snapshot was taken, by name. The next edit is replayed on it. */
   fileTexts: Record<string, string>;
   /** Changes that have been reported, but perhaps only to a subagent. */
   toRepeat: Change[];
 }
-
-/** Raise it whenever the shape of `Memory` changes. What another version has saved then counts as missing. */
-export const MEMORY_FORMAT = 2;
 
 export interface Occasion {
   call: ToolCall;
@@ -62,7 +58,7 @@ export interface Occasion {
 export async function startMemory(root: string, call: ToolCall): Promise<Memory> {
   const { snapshot, fileTexts } = await readFiles(root, { snapshot: EMPTY_SNAPSHOT, fileTexts: {} });
   const watched = selectChanges(EMPTY_SNAPSHOT, snapshot, call, []).snapshot;
-  return { format: MEMORY_FORMAT, snapshot: watched, fileTexts, toRepeat: [] };
+  return { snapshot: watched, fileTexts, toRepeat: [] };
 }
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
@@ -78,12 +74,7 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
     isNextUnknown: selection.isNextUnknown,
     goal: clipGoal(snapshot.goal),
   });
-  const memory = {
-    ...earlier,
-    snapshot: selection.snapshot,
-    fileTexts,
-    toRepeat: reader === 'unknown' ? toRepeat : [],
-  };
+  const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
   return { lines, memory };
 }
 

@@ -46,15 +46,23 @@ describe.each([
     expect(await tool()).toBe('INTENT.md has changed. Read the goal in it again.');
   });
 
-  test.each([[true], [false]])('a start has its text, and takes a new one (after an edit: %s)', async (isEdited) => {
+  test('a start has its text, and takes a new snapshot', async () => {
     const { project, hook, tool } = await startDamaged();
-    if (isEdited) project.change('Export', 'Import');
+    project.change('Export', 'Import');
     const text = await hook('SessionStart');
     expect(text).toMatch(/Start with[\s\S]*A shed[\s\S]*@@OK:LIST:NEXT:P1-A1@@/);
     expect(text).not.toContain('has changed');
     project.change(...TYPE);
     expect(await tool()).toContain('  CSV');
   });
+});
+
+test('a start replaces a snapshot of another shape, although no file has changed', async () => {
+  const { project, saved, memory, hook, tool } = await start();
+  saved.write({ [memory]: '{}' });
+  await hook('SessionStart', { source: 'resume' });
+  project.change(...TYPE);
+  expect(await tool()).toContain('  CSV');
 });
 
 test("where the whole folder is gone, the host's transcript shows which file has changed since the start", async () => {
