@@ -125,6 +125,8 @@ export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T
   ];
   const pairs = new Map<T, T>();
   for (const step of steps) {
+    // At the start of a conversation there is nothing to follow, and the steps would take 20 ms at 1,000 tasks.
+    if (pairs.size === earlier.length) break;
     const paired = new Set(pairs.values());
     const found = step(
       earlier.filter((task) => !pairs.has(task)),
