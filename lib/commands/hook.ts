@@ -3,6 +3,7 @@
 // It runs after every tool call, so the code for the reports is loaded only once there may be something to say.
 
 import { join } from 'node:path';
+import { AgePause } from '../flows/age-pause';
 import { Conversation } from '../flows/conversation';
 import type { Occasion } from '../flows/report-changes';
 import { HOSTS, type Host, type Moment } from '../setup/hosts';
@@ -45,7 +46,8 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   if (moment === 'start') removeOldFiles();
   // A subagent shares its parent's conversation id, but not its context. It has its own brief, and gets no notice.
   const subagent = event[host.subagentKey];
-  const conversation = new Conversation(root, [name, event[host.conversationKey], subagent]);
+  const key = [root, name, event[host.conversationKey], subagent];
+  const conversation = new Conversation(root, key);
   // What the host may discard does not count as said. So notices wait for a later event.
   const mayBeDropped = host.mayDropReply?.(event) ?? false;
   if (mayBeDropped && moment === 'tool') {
@@ -57,11 +59,12 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
   const notice = getsNotice ? await takeNotice(conversation, toOccasion(host, moment, event)) : '';
 
+  const agePause = new AgePause(key);
   let report = NO_REPORT;
   if (moment === 'start') report = await atStart(root, notice, { withRule: !host.loadsRule });
   else if (moment === 'prompt') report = await (await loadReports(root)).age();
-  else if (await conversation.claimAgeCheck()) report = await reportIfStale(root);
-  if (report.saysStale && !mayBeDropped) await conversation.recordStaleSaid();
+  else if (await agePause.claimCheck()) report = await reportIfStale(root);
+  if (report.saysStale && !mayBeDropped) await agePause.recordStaleSaid();
   return (moment === 'start' ? report.text : `${notice}\n${report.text}`).trim();
 }
 

@@ -1,17 +1,13 @@
-// What the hook remembers of one conversation, so that it says each thing once, even where hooks run in parallel.
+// What the hook remembers of one conversation, so that it reports each change once, even where hooks run in parallel.
 // It runs after every tool call. With nothing to say, it reads one small stamp and calls `stat` on three files.
 
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { MINUTE, now } from '../system/clock';
 import { ignoreSystemError, versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
 import { NO_CALL, namedIds, type ToolCall } from '../watch/tool-call';
 import type { Memory, Occasion } from './report-changes';
-
-const CHECK_AGE_EVERY = 5 * MINUTE;
-const REPEAT_STALE_AFTER = 30 * MINUTE;
 
 /** A memory that another version has saved in another shape counts as missing. */
 const MEMORY_FORMAT = 2;
@@ -22,8 +18,6 @@ const READ_AGAIN = [
 ];
 
 interface Stamp {
-  /** While this lasts, the ages are not checked. */
-  agePause?: { from: number; until: number };
   /** The versions of active.md, archive.md and INTENT.md that were last read. */
   version?: string;
   hasChangesToRepeat?: boolean;
@@ -41,8 +35,8 @@ export class Conversation {
     private readonly root: string,
     key: unknown[],
   ) {
-    this.stamp = openStamp([root, ...key]);
-    this.memory = openStamp([root, ...key, 'memory']);
+    this.stamp = openStamp(key);
+    this.memory = openStamp([...key, 'memory']);
   }
 
   get hasSnapshot(): boolean {
@@ -57,8 +51,7 @@ export class Conversation {
       const version = this.versionOfFiles();
       const { lines, memory } = await this.compareWithMemory({ ...occasion, call: this.withPostponed(occasion.call) });
       if (!this.memory.save({ ...memory, format: MEMORY_FORMAT })) return [];
-      const hasChangesToRepeat = memory.toRepeat.length > 0;
-      this.stamp.save({ ...this.stamp.read(), version, hasChangesToRepeat, postponed: undefined });
+      this.stamp.save({ version, hasChangesToRepeat: memory.toRepeat.length > 0 });
       return lines;
     });
     return notice ?? [];
@@ -71,16 +64,6 @@ export class Conversation {
     await this.stamp.withLock(() =>
       this.stamp.save({ ...this.stamp.read(), postponed: this.withPostponed(withoutInput) }),
     );
-  }
-
-  /** True for one caller every five minutes, who is then to check the ages. */
-  async claimAgeCheck(): Promise<boolean> {
-    if (this.isAgePaused()) return false;
-    return (await this.stamp.withLock(() => !this.isAgePaused() && this.pauseAge(CHECK_AGE_EVERY))) ?? false;
-  }
-
-  async recordStaleSaid(): Promise<void> {
-    await this.stamp.withLock(() => this.pauseAge(REPEAT_STALE_AFTER));
   }
 
   private withPostponed(call: ToolCall): ToolCall {
@@ -125,15 +108,5 @@ export class Conversation {
 
   private versionOfFiles(): string {
     return [ACTIVE, ARCHIVE, INTENT].map((name) => versionOfFile(join(this.root, name))).join(' ');
-  }
-
-  /** A clock that was set back ends the pause. */
-  private isAgePaused(): boolean {
-    const pause = this.stamp.read()?.agePause;
-    return !!pause && pause.from <= now() && now() < pause.until;
-  }
-
-  private pauseAge(length: number): boolean {
-    return this.stamp.save({ ...this.stamp.read(), agePause: { from: now(), until: now() + length } });
   }
 }
