@@ -44,7 +44,7 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const script = String((input as { command?: unknown } | undefined)?.command ?? '');
   const commands = readTaskCommands(script);
   const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
-  const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)[^@]*@@/g)];
+  const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
   const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
   return { commands, tokens, hasRunGit: GIT_COMMAND.test(script), input: hasFailed ? undefined : input };
@@ -62,8 +62,14 @@ const FLAG = /(?<!\S)["']?--(?:urgent|configure)?["']?(?!\S)/g;
 function readTaskCommands(script: string): TaskCommand[] {
   return [...script.matchAll(new RegExp(COMMAND.source + ARGUMENTS.source, 'gs'))].map(([, name = '', args = '']) => {
     const [first = '', ...rest] = args.replace(FLAG, '').trim().split(/\s+/);
-    return { name, id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(), text: redact(rest.join(' ')) };
+    const text = rest.join(' ') === '-' ? findPipedText(script) : rest.join(' ');
+    return { name, id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(), text: redact(text) };
   });
+}
+
+/** Standard input, where it is a here-document, or a quoted string before a pipe. */
+function findPipedText(script: string): string {
+  return /<<-? *["']?(\w+)[^\n]*\n(.*?)\n\1/s.exec(script)?.[2] ?? /('[^']*'|"[^"]*") *\|/.exec(script)?.[1] ?? '';
 }
 
 /** The tasks that the agent has named in a command. The token may be cut off, or the id may be in a variable. */
