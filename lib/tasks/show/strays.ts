@@ -10,9 +10,11 @@ import { readProjectLabel, resemblance, statusState } from '../read/syntax';
 
 export type StrayKind = 'notATask' | 'strayStatus' | 'swallowedTask';
 
-interface Stray {
+export interface Stray {
   kind: StrayKind;
   at: number;
+  /** It is a plain bullet, a table or an odd list. Indented, it would count as text. */
+  isList?: boolean;
 }
 
 /** What lies between two Markdown headings. A break or a label does not separate a bullet from the tasks around it. */
@@ -68,35 +70,26 @@ function findStraysIn(
   { heading, isLeaf, hasTask, lines }: Group,
   { suspectAll, suspectHeadings }: StrayOptions,
 ): Stray[] {
-  const statuses: number[] = [];
-  const bullets: number[] = [];
-  const others: number[] = [];
-  for (const at of lines) {
+  const strays = lines.flatMap((at): Stray | [] => {
     const kind = resemblance(infoAt(infos, at));
-    // Among tasks, an indented bullet is clearly text.
-    if (kind === 'bullet' && hasTask && infoAt(infos, at).indent >= 2) continue;
-    if (kind === 'status') statuses.push(at);
-    else if (kind === 'task' || (kind === 'list' && suspectAll && startsList(infos, at))) others.push(at);
-    else if (kind === 'bullet' && !isNested(infos, at, bullets.at(-1))) bullets.push(at);
-  }
-  const isEmptyLeaf = isLeaf && !hasTask && bullets.length === 0;
+    if (kind === 'status') return { kind: 'strayStatus', at };
+    if (kind === 'task') return { kind: 'notATask', at };
+    // Indenting is how a person says that a list is text.
+    if (infoAt(infos, at).indent >= 2) return [];
+    const isSuspect =
+      kind === 'bullet' ? hasTask || suspectAll : kind === 'list' && suspectAll && startsList(infos, at);
+    return isSuspect ? { kind: 'notATask', at, isList: true } : [];
+  });
+  const isEmptyLeaf = isLeaf && !hasTask && !lines.some((at) => resemblance(infoAt(infos, at)) === 'bullet');
   const startsWithId = ID.exec(heading.name)?.index === 0;
-  if (startsWithId || (suspectHeadings && isEmptyLeaf && couldBeTitle(heading))) others.push(heading.at);
-  const notTasks = hasTask || suspectAll ? [...others, ...bullets] : others;
-  return [
-    ...statuses.map((at): Stray => ({ kind: 'strayStatus', at })),
-    ...notTasks.map((at): Stray => ({ kind: 'notATask', at })),
-  ];
+  const isSuspect = startsWithId || (suspectHeadings && isEmptyLeaf && couldBeTitle(heading));
+  return isSuspect ? [...strays, { kind: 'notATask', at: heading.at }] : strays;
 }
 
 /** A table or an odd list is named once, at its first line. */
 function startsList(infos: LineInfo[], at: number): boolean {
   const above = infoAt(infos, at - 1);
   return above.kind !== 'text' || resemblance(above) !== 'list';
-}
-
-function isNested(infos: LineInfo[], at: number, parent: number | undefined): boolean {
-  return parent !== undefined && infoAt(infos, at).indent > infoAt(infos, parent).indent;
 }
 
 /** The file's title, a project's heading and labels such as "Notes" or "In progress" are not tasks. */

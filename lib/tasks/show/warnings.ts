@@ -5,7 +5,7 @@ import { clip } from '../../signal';
 import { textAt } from '../lines';
 import { findProject, isUpcoming, openSteps, type Queue } from '../queue';
 import { type Collision, isUnfinished, type Task, type TaskFile } from '../read/model';
-import { findStrays, type StrayKind } from './strays';
+import { findStrays, type Stray, type StrayKind } from './strays';
 
 type WarningKind = 'oddStatus' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
 
@@ -23,12 +23,6 @@ export interface Warning {
   text: string;
 }
 
-const STRAY_ADVICE: Record<StrayKind, string> = {
-  notATask: 'not read as a task; for one, type `- [ ] title` under a heading like `## P1: name`; for text, indent it',
-  strayStatus: 'a Status line of no task; put `- title` above it, and indent it',
-  swallowedTask: 'this fence or comment hides a task, and another one opens inside it; close it above the task',
-};
-
 /** One for each kind: first those that `merge` fixes, so that a clipped list still shows them, then by first line. */
 export function findWarnings(queue: Queue): Warning[] {
   const { file, project } = queue;
@@ -38,7 +32,7 @@ export function findWarnings(queue: Queue): Warning[] {
   const suspects = { suspectAll: nothingOpen || !!queue.gaveIds, suspectHeadings: !hasHadTask(queue) };
   const findings = [
     ...findHeldWithNothingReady(queue).map(examineStatus),
-    ...findStrays(file, suspects).map((stray) => ({ ...stray, advice: STRAY_ADVICE[stray.kind] })),
+    ...examineStrays(findStrays(file, suspects)),
     ...(nothingOpen ? (project?.tasks ?? []).flatMap((task) => examineSteps(file, task)) : []),
     ...examineCurrentProject(file),
   ];
@@ -93,6 +87,19 @@ function findHeldWithNothingReady({ file, project }: Queue): Task[] {
   if (project?.tasks.some(isUpcoming)) return [];
   const stopped = file.projects.filter(({ tasks }) => !tasks.some(isUpcoming));
   return stopped.flatMap(({ tasks }) => tasks.filter(({ state }) => state === 'other'));
+}
+
+/** One warning stands for all the lines of a kind, so its advice must work for each of them. */
+function examineStrays(strays: Stray[]): Finding[] {
+  const inSection = 'under a heading like `## P1: name`';
+  const fence = 'put it between two lines of ```';
+  const areLists = strays.every(({ kind, isList }) => kind !== 'notATask' || isList);
+  const advice: Record<StrayKind, string> = {
+    notATask: `not read as a task; for one, type \`- [ ] title\` ${inSection}; for text, ${areLists ? 'indent it' : fence}`,
+    strayStatus: `a Status line of no task; put \`- title\` above it, and indent it, ${inSection}; for text, ${fence}`,
+    swallowedTask: 'this fence or comment hides a task, and another one opens inside it; close it above the task',
+  };
+  return strays.map(({ kind, at }) => ({ kind, at, advice: advice[kind] }));
 }
 
 function examineStatus(task: Task): Finding {
