@@ -15,7 +15,8 @@ export interface Excerpt {
 const REASON = new RegExp(
   `^\\s{0,40}(?:${[
     '[\\w.]{0,80}(?:Error|Exception)(?: \\[\\w+\\])?:', // AssertionError [ERR_ASSERTION]: 2 == 3
-    '(?:\\S{1,300}(?::| -) )?error(?:\\[\\w+\\]| TS\\d+)?:', // a.ts:1:7 - error TS2322: …
+    '(?:\\S{1,300}(?::| -) )?(?:fatal )?error(?:\\[\\w+\\]| TS\\d+)?:', // a.ts:1:7 - error TS2322: …
+    '\\[error\\] ', // [error] a.js: SyntaxError: …
     '\\d+:\\d+ +error ', // 1:1  error  'x' is not defined
     "thread '.{1,300} panicked at",
     'Expected:|E {3}',
@@ -23,8 +24,8 @@ const REASON = new RegExp(
     '● (?!Console)', // ● adds two numbers
   ].join('|')})`,
 );
-/** ESLint's `✖ 51 problems` is not a test. */
-const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘●] (?!Console|\d+ problem))/;
+/** ESLint's `✖ 51 problems` is not a test. Python's unittest writes `FAIL: test_adds (test_sum.Sum.test_adds)`. */
+const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘●] (?!Console|\d+ problem))|^(?:FAIL|ERROR): \w+ \([\w.]+\)/;
 /** Mocha marks no test in this way. It gives the reasons below a line such as `5 failing`. */
 const COUNT_OF_FAILED = /^ {0,40}\d+ failing$/;
 /** These say only that something failed: `--- FAIL: TestAdd`, `FAIL a.test.js`, `error Command failed`. */

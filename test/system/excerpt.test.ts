@@ -15,6 +15,7 @@ const CASES = [
   ['ava-truthy', '✘ [fail]: adds two numbers', /adds two numbers\n\n {2}test.js:2\n[\s\S]*Value is not `true`/],
   ['cargo', "thread 'adds_two_numbers'", /adds_two_numbers.*\n.*\n {2}left: 2\n right: 3/],
   ['eslint', "1:1  error    'total' is not defined", /a\.js\n.*'total' is not defined/],
+  ['gcc', 'a.c:1:10: fatal error: missing.h', /fatal error: missing.h: No such file or directory\n.*#include/],
   ['go', '--- FAIL: TestAddsTwoNumbers', /got 2, want 3\n--- FAIL: TestAddsTwoNumbers/],
   ['jest', '✕ adds two numbers', /● adds two numbers\n[\s\S]*Expected: 3\n +Received: 2/],
   ['jest-console', '● adds two numbers', /● adds two numbers\n[\s\S]*- {3}3,\n +\+ {3}2,/],
@@ -26,8 +27,10 @@ const CASES = [
   ['node-todo-spec', '✖ adds two numbers', /✖ adds two numbers.*\n.*2 == 3/],
   ['node-todo-tap', 'not ok 8 - adds two numbers', /not ok 8 - adds two numbers[\s\S]*error: '2 == 3'/],
   ['playwright', '✘   1 sum.spec.js:2:1 › adds two numbers', /adds two numbers[\s\S]*Expected: 3\n +Received: 2/],
+  ['prettier', '[error] a.js: SyntaxError', /a\.js: SyntaxError: Unexpected token.*\n.*const = 1/],
   ['pytest', 'E       assert (1 + 1) == 3', /test_adds_two_numbers[\s\S]*E {7}assert \(1 \+ 1\) == 3/],
   ['tsc-pretty', 'a.ts:1:14 - error TS2322', /a\.ts:1:14 - error TS2322: Type 'string' is not assignable/],
+  ['unittest', 'FAIL: test_adds_two_numbers', /FAIL: test_adds_two_numbers[\s\S]*AssertionError: 2 != 3/],
   ['vitest', '× adds two numbers', /adds two numbers\n.*expected 2 to be 3/],
 ];
 
