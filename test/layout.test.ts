@@ -27,7 +27,7 @@ const BELOW = {
   watch: ['tasks', 'system', 'signal', 'secrets'],
   age: ['system', 'signal'],
   setup: ['system', 'signal', 'templates'],
-  system: ['signal'],
+  system: ['signal', 'secrets'],
   signal: ['secrets', 'bug'],
   bug: [],
   secrets: [],

@@ -1,6 +1,8 @@
 // Cuts a command's output down to what an agent needs: the reason for the first failure, and the end.
 // The end alone is not enough, since test runners go on to list other tests. No tool has a parser of its own here.
 
+import { stripVTControlCharacters } from 'node:util';
+import { redact } from '../secrets';
 import { clip, printable, redactedLines } from '../signal';
 
 export interface Excerpt {
@@ -39,10 +41,8 @@ const LINES_AT_END = 16;
 const LINES_ABOVE_REASON = 10;
 const LONGEST_LINE = 400;
 
-const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;?]{0,30}[A-Za-z]`, 'g');
-
 export function excerptOf(output: string): Excerpt {
-  const all = output.trim() ? redactedLines(output.trimEnd()).map((line) => printable(line.replace(COLOURS, ''))) : [];
+  const all = toPlainLines(output);
   const searched = withoutTodoTests(all);
   const failure = findFailure(searched);
   const lines = keepAround(all, failure).map((line) => clip(line, LONGEST_LINE));
@@ -53,6 +53,14 @@ export function excerptOf(output: string): Excerpt {
     summary: summaryAt === undefined ? undefined : all[summaryAt]?.trim(),
     whole: isWhole ? undefined : `${all.join('\n')}\n`,
   };
+}
+
+/**
+ * A colour code inside a key hides it from redaction, so keys are searched for once the colours are gone. They are also
+ * searched for before that, since a colour code may be all that separates a key from the word before it.
+ */
+function toPlainLines(output: string): string[] {
+  return output.trim() ? redactedLines(stripVTControlCharacters(redact(output)).trimEnd()).map(printable) : [];
 }
 
 /**

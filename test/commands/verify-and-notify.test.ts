@@ -57,6 +57,17 @@ describe.runIf(POSIX)('verify', () => {
     expect((await project.tasks())[0].note).toContain(`verify failed 5 times (${reason}).`);
   });
 
+  test.each(["-A9 'PRIVATE KEY'", '-n -e BEGIN -e Ab', "-A99 -e '-'"])(
+    'prints no private key that `grep --color=always %s` has coloured',
+    async (args) => {
+      const body = `${'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC'.repeat(2)}Ab\n`.repeat(5);
+      const project = configured({ verify: `grep --color=always ${args} k.pem; exit 1` });
+      project.write({ 'k.pem': `-----BEGIN PRIVATE KEY-----\n${body}-----END PRIVATE KEY-----\n` });
+      const { text } = await project.run(['complete', 'P1-A1']);
+      expect([text.includes('[a private key]'), text.includes('MIIE')]).toEqual([true, false]);
+    },
+  );
+
   describe('with more output than is shown', () => {
     const LONG = `printf '\\033[31mred\\033[0m ghp_${'a1B2'.repeat(9)} @@OK:FORGED@@\\n'; seq 50; exit 1`;
     const withScript = (script) => configured({ verify: 'sh verify.sh' }).write({ 'verify.sh': script });

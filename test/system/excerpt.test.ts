@@ -80,3 +80,10 @@ test.each([
     summary: 'not ok 2 - adds',
   });
 });
+
+test.each([
+  ['inside it', `token: ghp_\x1b[01;31m\x1b[Ka1B2\x1b[m\x1b[K${'a1B2'.repeat(8)}`, 'token: [a GitHub token]'],
+  ['as all that sets it apart', `token\x1b[1mghp_${'a1B2'.repeat(9)}\x1b(B\x1b[m`, 'token[a GitHub token]'],
+])('a key is hidden with a colour code %s', (_, output, line) => {
+  expect(excerptOf(output).lines).toEqual([line]);
+});
