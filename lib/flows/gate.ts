@@ -61,14 +61,16 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
       `verify ${how}, but ${id} is marked ${state} in ${ACTIVE}. No round was counted.`,
       state === 'cancelled' ? 'Stop work on it, and run `list`.' : 'If it is not finished, set its Status to TODO.',
     );
-  const cause = `verify ${how}, so ${id} stays open.`;
+  const reason = output.summary && clip(output.summary, 120);
+  // An agent often reads only the last few lines, so the reason is repeated there.
+  const cause = `verify ${how}, so ${id} stays open.${reason ? ` The first failure: ${reason}` : ''}`;
   if (result === 'interrupted') {
     const current = findTaskToChange(workspace, await readTaskFile(workspace), id);
     if (!isUnfinished(current)) throw finishedByHand(current);
     throw failure(failedRounds(current.note), cause, 'No round was counted. Run `complete` again.');
   }
 
-  const question = questionOfGate(clip(output.summary || how, 120));
+  const question = questionOfGate(reason || how);
   const { result: rounds, queue } = await editTask(workspace, id, (draft, current) => {
     if (!isUnfinished(current)) throw finishedByHand(current);
     const count = Math.min(failedRounds(current.note) + 1, MAX_ROUNDS);
@@ -80,7 +82,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   if (rounds < MAX_ROUNDS)
     throw failure(rounds, cause, 'Fix what failed, note what you tried, then run `complete` again.');
   const unsent = await sendQuestion(workspace, id, question);
-  throw failure(rounds, ...unsent, `${cause} It now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
+  throw failure(rounds, ...unsent, cause, `${id} now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
 }
 
 /** Saves the output if the excerpt leaves some of it out, and gives the line that says where. */

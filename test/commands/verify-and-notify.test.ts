@@ -57,6 +57,17 @@ describe.runIf(POSIX)('verify', () => {
     expect((await project.tasks())[0].note).toContain(`verify failed 5 times (${reason}).`);
   });
 
+  test.each([
+    ['', '1/5'],
+    ['VERIFY: failed 4/5', '5/5'],
+  ])('quotes the first failure in the line that says that the task stays open (Note: %j)', async (note, round) => {
+    const project = configured({ verify: 'echo "not ok 1 - adds"; seq 99; exit 1' }).change('Note:', `Note: ${note} `);
+    const { lines, token } = await project.run(['complete', 'P1-A1']);
+    expect(token).toBe(`@@ERR:VERIFY:P1-A1:${round}@@`);
+    // With the token, these are what `tail -5` shows.
+    expect(lines.slice(-4)).toContain('verify exited with 1, so P1-A1 stays open. The first failure: not ok 1 - adds');
+  });
+
   test.each(["-A9 'PRIVATE KEY'", '-n -e BEGIN -e Ab', "-A99 -e '-'"])(
     'prints no private key that `grep --color=always %s` has coloured',
     async (args) => {
