@@ -5,7 +5,7 @@
 //   theirs    tried A | tried B | ASK(decide): Red? | ANSWER:
 //   result    tried A | ASK(decide): Red? | ANSWER: yes | tried B
 
-import { comparisonKey } from '../tasks/compare';
+import { exactKey } from '../tasks/compare';
 import { failedRounds, formatItems, type Item, isOpen, itemsOf, withRounds } from '../tasks/note-entries';
 import { subtract } from '../tasks/pairing';
 import { mapThree, type Three } from './versions';
@@ -25,11 +25,11 @@ export function mergeNotes(notes: Three<string>): string {
 }
 
 function countAnswers(items: Item[], question: Item): number {
-  const asked = comparisonKey(question.text);
-  return items.filter((item) => item.answer && !isOpen(item) && comparisonKey(item.text) === asked).length;
+  const asked = exactKey(question.text);
+  return items.filter((item) => item.answer && !isOpen(item) && exactKey(item.text) === asked).length;
 }
 
 /** Removes one item for each of the others, since a note may repeat an entry. */
 function without(items: Item[], others: Item[]): Item[] {
-  return subtract(items, others, (item) => comparisonKey(formatItems([item])));
+  return subtract(items, others, (item) => exactKey(formatItems([item])));
 }

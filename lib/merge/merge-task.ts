@@ -5,7 +5,7 @@
 //     - Status: TODO       - Status: blocked     - Status: COMPLETED     - Status: COMPLETED
 //     - Note:              - Note: a             - Note: b               - Note: a | b
 
-import { comparisonKey } from '../tasks/compare';
+import { comparisonKey, exactKey } from '../tasks/compare';
 import { contentOf, findEdits } from '../tasks/edits';
 import { joinLines, type Line, textAt, withoutLineEnd, withText } from '../tasks/lines';
 import { readBlock } from '../tasks/read/block';
@@ -14,7 +14,7 @@ import { describeLines } from '../tasks/read/hidden';
 import { describeLine } from '../tasks/read/markdown';
 import { type Block, FIELDS, type Source, type State } from '../tasks/read/model';
 import { readField } from '../tasks/read/paragraph';
-import { readBox, readFieldLabel, statusState } from '../tasks/read/syntax';
+import { readBox, readFieldLabel, remarkOf, statusState } from '../tasks/read/syntax';
 import { type Changes, remarksToKeep, rewriteBlock, withValue } from '../tasks/write/block-lines';
 import { type Chunk, chunkText, cutIntoChunks, joinChunks, type Part } from './chunks';
 import { mergeChunks, type Resolver } from './merge-chunks';
@@ -126,8 +126,9 @@ function fieldText({ lines }: Chunk): string {
   return readField(lines, { at: 0, end: lines.length });
 }
 
+/** Letter case counts in a remark, but not in the name of a Status. */
 function fieldKey(chunk: Chunk): string {
-  return comparisonKey(fieldText(chunk));
+  return `${comparisonKey(fieldText(chunk))} ${exactKey(remarkOf(fieldText(chunk)))}`;
 }
 
 /** The winning side's Status or Dates, followed by what a person has typed in the other side's. */
@@ -153,13 +154,11 @@ function mergeTitle(chunks: Versions<Chunk>, winner: Side, { isSameTitle }: { is
   };
   const wordsOf = (chunk: Chunk) => chunkText(chunk).slice(leadOf(chunk).length).replace(/\s+/g, ' ').trim();
   const ifBothReworded = (ours: Chunk, theirs: Chunk) =>
-    isSameTitle
-      ? chunks[winner]
-      : chooseVersion(
-          chunks,
-          (one) => comparisonKey(wordsOf(one)),
-          () => throwClash(wordsOf(ours), wordsOf(theirs)),
-        );
+    chooseVersion(
+      chunks,
+      (one) => exactKey(wordsOf(one)),
+      () => (isSameTitle ? chunks[winner] : throwClash(wordsOf(ours), wordsOf(theirs))),
+    );
   const lead = leadOf(chooseVersion(chunks, leadOf, () => chunks[winner]) as Chunk);
   const worded = chooseVersion(chunks, wordsOf, ifBothReworded) as Chunk;
   const first = withText(chunks.ours?.lines[0], lead + textAt(worded.lines, 0).slice(leadOf(worded).length));

@@ -21,7 +21,17 @@ export function comparisonKey(text: string): string {
   return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain).replace(/ ?([*`]) ?/g, '$1') : plain;
 }
 
-export function withoutFormatting(text: string): string {
+/**
+ * Texts with the same key differ only by a formatter's work. Letter case and spaces count, since a person may have
+ * corrected `rm -r` to `rm -R`.
+ */
+export function exactKey(text: string): string {
+  return withoutFormatting(text.replace(/\s+/g, ' ').trim().normalize())
+    .replace(/ ?\| ?/g, '|')
+    .replace(/-{3,}/g, '---');
+}
+
+function withoutFormatting(text: string): string {
   return (
     text
       .replace(/\\+(?=[!-/:-@[-`{-~])/g, '')

@@ -8,7 +8,7 @@
 //   Ask Sam.                     Never push.                    { now: 'Never push.' }, { was: 'Ask Sam.' }
 
 import { redact } from '../secrets';
-import { sharesMostWords, withoutFormatting, wordsOf } from './compare';
+import { exactKey, sharesMostWords, wordsOf } from './compare';
 import { entriesOf } from './note-entries';
 import { groupBy, pairByRules, subtract } from './pairing';
 import type { BlockWithText, Source } from './read/model';
@@ -56,7 +56,7 @@ export function findEdits(before: Content, after: Content): Edit[] {
  */
 export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
   if (before.join('\n') === after.join('\n')) return [];
-  const keyOfAll = (lines: string[]) => keyOf(lines.map(withoutMarkers).filter(Boolean).join(separator));
+  const keyOfAll = (lines: string[]) => exactKey(lines.map(withoutMarkers).filter(Boolean).join(separator));
   if (keyOfAll(before) === keyOfAll(after)) return [];
   const gone = without(before, after);
   const added = without(after, before);
@@ -70,14 +70,7 @@ export function compareLines(before: string[], after: string[], separator = ' ')
 }
 
 function isSame(one: string, other: string): boolean {
-  return one === other || keyOf(one) === keyOf(other);
-}
-
-/** Unlike in `comparisonKey`, letter case and spaces count: `rm -r a/*` and `rm -R a/ *` are different commands. */
-function keyOf(text: string): string {
-  return withoutFormatting(text.replace(/\s+/g, ' ').trim().normalize())
-    .replace(/ ?\| ?/g, '|')
-    .replace(/-{3,}/g, '---');
+  return one === other || exactKey(one) === exactKey(other);
 }
 
 /** Formatters change bullets, renumber lists, and repeat a quote's `>` on each line that they wrap. */
@@ -86,7 +79,7 @@ function withoutMarkers(line: string): string {
 }
 
 function keyOfLine(line: string): string {
-  return keyOf(withoutMarkers(line));
+  return exactKey(withoutMarkers(line));
 }
 
 /** It is an object, so that two lines with the same text can be told apart. */

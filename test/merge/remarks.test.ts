@@ -1,4 +1,4 @@
-// What a person types in a Status or Dates line outlives the other side's change to that line.
+// What a person types in a Status, Note or Dates line outlives the other side's change to that line.
 
 import { expect, test } from 'vitest';
 import { BASE, bothWays, change, merged } from '../support/branches';
@@ -24,4 +24,25 @@ test('a remark that one side removed does not come back', async () => {
   const files = { 'active.md': BASE.replace('TODO', 'TODO (later)') };
   for (const sides of bothWays([change('TODO (later)', 'done')], [status('wip')]))
     expect((await merged(...sides, files)).read()).not.toContain('later');
+});
+
+test.each([
+  ['use prod-eu', 'use PROD-EU'],
+  ['run rm -r', 'run rm -R'],
+])("a Note's %j that is corrected to %j stays so, beside the other side's entry", async (was, now) => {
+  const files = { 'active.md': BASE.replace('Note:', `Note: ${was}`) };
+  for (const sides of bothWays([change(was, now)], [['note', 'P1-A1', 'tried it']])) {
+    const [{ note }] = await (await merged(...sides, files)).tasks();
+    expect(note.split(' | ').sort()).toEqual([now, 'tried it'].sort());
+  }
+});
+
+test.each([
+  ['a question', ['Note:', 'Note: ASK(decide): On prod-eu? | ANSWER:'], ['note', 'P1-A1', 'ANSWER: no']],
+  ['a remark', ['TODO', 'TODO (on prod-eu)'], COMPLETE],
+  ['a title', ['One', '*Use* prod-eu'], change('*Use*', '_Use_')],
+])('a correction of letter case in %s is kept too', async (_, typed, other) => {
+  const files = { 'active.md': BASE.replace(...typed) };
+  for (const sides of bothWays([change('prod-eu', 'PROD-EU')], [other]))
+    expect((await merged(...sides, files)).read()).toContain('PROD-EU');
 });
