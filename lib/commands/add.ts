@@ -5,7 +5,7 @@ import { editTaskFile, warnIfIdsWereGiven } from '../flows/store';
 import { Failure, ok, type Signal } from '../signal';
 import { openWorkspace } from '../system/workspace';
 import { comparisonKey } from '../tasks/compare';
-import { cleanTitle } from '../tasks/input';
+import { cleanTitle, withoutListMarker } from '../tasks/input';
 import { originalOf } from '../tasks/queue';
 import { isUnfinished, type Project, type TaskFile } from '../tasks/read/model';
 import { DEFAULT_PROJECT } from '../tasks/read/projects';
@@ -42,7 +42,7 @@ function formatHeading({ tasks }: TaskFile, id: string | undefined): string[] {
 async function titlesFromStdin(): Promise<string[]> {
   const titles = (await readStdinLines()).flatMap((line, i) => {
     try {
-      return line.trim() ? cleanTitle(line) : [];
+      return line.trim() ? cleanTitle(withoutListMarker(line)) : [];
     } catch (error) {
       if (error instanceof Failure) error.lines.unshift(`Nothing was added, because of line ${i + 1}.`);
       throw error;

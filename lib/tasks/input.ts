@@ -4,8 +4,9 @@ import { findSecrets } from '../secrets';
 import { clip, Failure, toOneLine } from '../signal';
 import { normalizeId } from './ids';
 import { isEmptyAnswer } from './note-entries';
+import { describeLine } from './read/markdown';
 import { LONGEST_NAME } from './read/projects';
-import { struckText } from './read/syntax';
+import { readBox, struckText } from './read/syntax';
 
 function cleanText(text: string, what: string, limit: number): string {
   const clean = toOneLine(text).replace(/\s+/g, ' ').trim();
@@ -35,6 +36,14 @@ export function cleanTitle(text: string): string {
   rejectId(title, 'title');
   if (struckText(title) === undefined) return title;
   throw new Failure('USAGE', 'A struck-through title would read as a cancelled task.', 'Leave out the ~~ marks.');
+}
+
+/** A line of a list, without its bullet or number and its empty box. A ticked box says something, so it stays. */
+export function withoutListMarker(line: string): string {
+  const { kind, content } = describeLine(line);
+  if (kind !== 'bullet') return line;
+  const box = readBox(content);
+  return box?.mark === '' ? content.slice(box.length) : content;
 }
 
 export function cleanQuestion(text: string): string {

@@ -118,6 +118,23 @@ describe('add', () => {
     expect([whole.includes('Keep it small.'), whole.includes('Do not start')]).toEqual([true, false]);
   });
 
+  test('takes the markers off the lines of a list that is piped in', async () => {
+    const project = open('');
+    const whole = ['-5 degrees', '1.5 litres', '*Bold* move', '[]string is slow', '# of users'];
+    await project.run(['add', '-'], {
+      input: ['- [ ] Alpha', '* Beta', '3. Gamma', '  + [x] Delta', ...whole].join('\n'),
+    });
+    expect((await project.tasks()).map(({ title }) => title)).toEqual([
+      'Alpha',
+      'Beta',
+      'Gamma',
+      '[x] Delta',
+      ...whole,
+    ]);
+    expect((await project.run(['add', '-'], { input: '1) Beta' })).text).toBe('P1-A2 exists already: Beta');
+    expect((await project.refuses(['add', '-'], 'USAGE', { input: '- New\n- [ ]\n' })).text).toContain('line 2');
+  });
+
   test('uses that heading again after its tasks have been archived', async () => {
     const project = open(`- [ ] a\n\n## Someday\n${SOMEDAY}`);
     await runAll(project, 'add x', 'complete P1-A3', 'archive', 'add y');
