@@ -93,6 +93,7 @@ describe('a comment or footnote', () => {
 
 describe('add', () => {
   const SOMEDAY = 'Do not start these.\n\n- [ ] b\n';
+  const HELD = 'Do not start these.\n\n- P1-A1: b\n  - Status: on hold\n';
   /** The headings and titles, in the order of the file. */
   const outlineOf = (project) =>
     project
@@ -103,6 +104,9 @@ describe('add', () => {
   test.each([
     [`- [ ] a\n\n## Someday\n${SOMEDAY}`, 'a / ## Someday / b / ## Added / x / y'],
     [`- [x] a\n\n## Someday\n${SOMEDAY.replace('\n- [ ]', '\n- [x]')}`, 'a / ## Someday / b / ## Added / x / y'],
+    [`### Someday\n${HELD}`, '### Someday / b / ### Added / x / y'],
+    [`## Someday\n${HELD.replace('- P1', '- [x] a\n$&')}`, '## Someday / a / b / ## Added / x / y'],
+    [`## Now\nBe brief.\n- [x] a\n### Someday\n${HELD}`, '## Now / a / ### Someday / b / ### Added / x / y'],
     [`## Now\n- [ ] a\n\n---\n${SOMEDAY}\n---\n- [x] c\n`, '## Now / a / --- / b / --- / c / ### Added / x / y'],
     [
       `## P1: app\n- [ ] a\n### Someday\nDo not start these.\n#### Big\n- [ ] b\n#### Notes\n## P2: web\n`,
@@ -141,6 +145,12 @@ describe('add', () => {
     expect(outlineOf(project)).toBe('a / ## Someday / b / ## Added / y');
   });
 
+  test('does not use a heading of that name which has text', async () => {
+    const project = await runAll(open(`- [ ] a\n\n## Someday\n${SOMEDAY}\n## Added\nOnly with a ticket.\n`), 'add x');
+    expect(outlineOf(project)).toBe('a / ## Someday / b / ## Added / x / ## Added');
+    expect(await shown(project, 'list', 'P1-A3')).not.toContain('ticket');
+  });
+
   test('writes that heading once for a batch, and not for --top', async () => {
     const project = await runAll(open(`- [ ] a\n\n## Someday\n${SOMEDAY}`), 'add --top w');
     expect(project.read()).not.toContain('Added');
@@ -149,6 +159,8 @@ describe('add', () => {
   });
 
   test.each([
+    ["the only task is held, under the file's title", `# Plan\n${HELD}`],
+    ['a task that waits has that text too', `## Now\n${HELD}- P1-A2: c\n  - Note: Why? | ANSWER:\n`],
     ['the heading has no text', '- [ ] a\n\n## Later\n\n- [ ] b\n'],
     ['the next task has that text too', `- [x] a\n\n## Now\n${SOMEDAY}`],
   ])('writes no heading where %s', async (_, text) => {

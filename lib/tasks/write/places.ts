@@ -35,13 +35,24 @@ export function findLastPlace(file: TaskFile, { tasks, sections: [section] }: Pr
   const last = inSection.findLast((task) => task.id) ?? inSection.at(-1);
   if (!last?.section) return section && { at: trimmedEnd(file.lines, section.end), indent: '' };
 
-  // Where no task is ready, the first one shows which text is for the project's ordinary work.
-  const shared = headingsOver(tasks.find(isUpcoming) ?? (tasks[0] as Task));
+  const shared = findHeadingsOfOrdinaryWork(tasks);
   const { body } = last.section;
   const unwanted = headingsOver(last).find(
     (heading) => heading.at >= body && !shared.includes(heading) && textUnder(file, heading).length > 0,
   );
   return unwanted ? afterHeading(file, unwanted, last.section) : beside(file, last, last.end);
+}
+
+/**
+ * The headings whose text is for new work too: those of the next task, or else of the first one that is not parked.
+ * If all are parked, only the file's title and the project's heading remain.
+ */
+function findHeadingsOfOrdinaryWork(tasks: Task[]): NestedHeading[] {
+  const overHeldTasks = new Set(tasks.filter(({ state }) => state === 'other').map(({ heading }) => heading));
+  const isParked = ({ state, heading }: Task) => state !== 'todo' && overHeldTasks.has(heading);
+  const ordinary = tasks.find(isUpcoming) ?? tasks.find((task) => !isParked(task));
+  if (ordinary) return headingsOver(ordinary);
+  return headingsOver(tasks[0] as Task).filter(({ kind, path }) => kind === 'markdown' && path.length === 0);
 }
 
 function beside({ lines }: TaskFile, task: Task, at: number): Place {
