@@ -8,7 +8,7 @@ const { NODE_EXTRA_CA_CERTS, ...environment } = process.env;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function once({ argv: [file, ...args], cwd, env, input = '', before, expect }) {
-  before?.();
+  before?.(env);
   const start = performance.now();
   const run = spawnSync(file, args, { cwd, env: { ...environment, ...env }, input, maxBuffer: 2 ** 28 });
   const time = performance.now() - start;

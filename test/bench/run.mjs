@@ -1,7 +1,7 @@
 // npm run bench [-- --peers | --quick | --beside DIR]. Prints the figures that docs/performance.md holds.
 
 import { execFileSync, execSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -63,6 +63,11 @@ function project(tasks, commits, archived = 0) {
   };
 }
 
+function forgetConversations({ TMPDIR }) {
+  for (const name of readdirSync(TMPDIR).filter((one) => one.startsWith('signal-task-')))
+    rmSync(join(TMPDIR, name), { recursive: true });
+}
+
 /** Each command's time, divided by that of the built checkout in `folder`. */
 function compareWith(folder) {
   const released = ({ argv: [node, , ...args], ...work }) => ({
@@ -76,7 +81,8 @@ function compareWith(folder) {
     const onEvent = (name) => ({ ...commands.hook, input: commands.hook.input.replace('PostToolUse', name) });
     commands['hook, after an edit'] = { ...commands.hook, before: typeBelowFirstTask };
     commands['hook, at a prompt'] = onEvent('UserPromptSubmit');
-    commands['hook, at the start'] = { ...onEvent('SessionStart'), before: commands.add.before };
+    commands['hook, at a start after an edit'] = { ...onEvent('SessionStart'), before: typeBelowFirstTask };
+    commands['hook, at a first start'] = { ...onEvent('SessionStart'), before: forgetConversations };
     for (const [name, work] of Object.entries(commands)) row(name, tasks, measure(work, 101, released(work)));
   }
 }
