@@ -54,8 +54,8 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
     await conversation.postpone(readToolCall(event));
     return '';
   }
-  // The first snapshot gives no notice, so it is taken even where the reply may be dropped.
-  const getsNotice = !subagent && !(mayBeDropped && conversation.hasSnapshot);
+  // Where the reply may be dropped, a notice would be lost. The first snapshot gives none, so it is taken all the same.
+  const getsNotice = !subagent && (!mayBeDropped || !conversation.hasSnapshot);
   // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
   const notice = getsNotice ? await takeNotice(conversation, toOccasion(host, moment, event)) : '';
 

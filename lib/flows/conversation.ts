@@ -98,7 +98,7 @@ export class Conversation {
     return saved?.format === MEMORY_FORMAT ? saved : undefined;
   }
 
-  /** Since the last event or, if the stamp is gone too, since the conversation began. */
+  /** Since the last event or, if the stamp is gone too, since the conversation began. A missing file has not. */
   private hasChanged(name: string, { transcript = '' }: Occasion): boolean {
     const path = join(this.root, name);
     const lastRead = this.stamp.read()?.version;

@@ -63,13 +63,14 @@ export async function startMemory(root: string, call: ToolCall): Promise<Memory>
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
   const { queue, snapshot, fileTexts } = await readFiles(root, earlier);
-  const editedFiles = [ACTIVE, INTENT].filter((name) =>
+  const reproduced = [ACTIVE, INTENT].filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
-  const selection = selectChanges(earlier.snapshot, snapshot, call, editedFiles);
+  const selection = selectChanges(earlier.snapshot, snapshot, call, reproduced);
   const toRepeat = addToRepeat(earlier.toRepeat, selection);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
+    losses: selection.losses,
     queue: isStart ? undefined : queue,
     isNextUnknown: selection.isNextUnknown,
     goal: clipGoal(snapshot.goal),

@@ -13,14 +13,13 @@ import { groupBy } from '../tasks/pairing';
 import type { Change } from './changes';
 import { hasToken, TOKENS_OF, type ToolCall } from './tool-call';
 
-/** `editedFiles` are those that replaying the call reproduces. */
-export function findOwnChanges(changes: Change[], call: ToolCall, editedFiles: string[]): Set<Change> {
-  const isInEditedFile = ({ part }: Change) => editedFiles.includes(part === 'goal' ? INTENT : ACTIVE);
-  const proven = changes.filter((change) => isInEditedFile(change) || isShownByToken(change, call));
+export function findOwnChanges(changes: Change[], call: ToolCall, reproduced: string[]): Set<Change> {
+  const isInReproducedFile = ({ part }: Change) => reproduced.includes(part === 'goal' ? INTENT : ACTIVE);
+  const proven = changes.filter((change) => isInReproducedFile(change) || isShownByToken(change, call));
   return new Set([...proven, ...findOwnEntries(changes, call)]);
 }
 
-/** A token explains a Status, an order or the gate's own entries, but no other new words. */
+/** A token explains what its command does besides saving text. `add --top` may move a task to another heading. */
 function isShownByToken({ part, was = '', now, task }: Change, call: ToolCall): boolean {
   const has = (...names: string[]) => hasToken(call, names, task?.id);
   switch (part) {

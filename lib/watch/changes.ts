@@ -26,8 +26,6 @@ export interface Change extends LineEdit {
   place?: string;
   /** The task that it is about, in its latest version. */
   task?: TaskSnapshot;
-  /** Git may have taken `was` away. See git-losses.ts. */
-  isLoss?: boolean;
 }
 
 /** A task of the earlier snapshot, and what has become of it. */
@@ -51,13 +49,13 @@ export function compareTasks(earlier: Snapshot, later: Snapshot): Followed[] {
   return earlier.tasks.map((before) => {
     const after = pairs.get(before);
     const latest = after ?? before;
-    const edits = [...comparePlace(before, after), ...findEdits(before.content, latest.content)];
+    const edits = [...compareIdAndLocation(before, after), ...findEdits(before.content, latest.content)];
     const changes = edits.map((edit) => ({ ...edit, subject: formatName(latest), task: latest }));
     return { before, after, latest, changes };
   });
 }
 
-function comparePlace(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
+function compareIdAndLocation(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
   if (!after || after.isGone) {
     // A finished task may be archived or deleted without any effect on the agent's work.
     const isMissed = !before.isGone && isUnfinished(after ?? before);

@@ -36,6 +36,7 @@ const SCALES = [
 const AFFECTS_NEXT: Change['part'][] = ['next', 'Status', 'presence', 'project', 'current project'];
 
 export interface NoticeContext {
+  losses: Change[];
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
   isNextUnknown: boolean;
@@ -51,9 +52,7 @@ interface Statement {
   change: Change;
 }
 
-export function formatNotice(all: Change[], { queue, isNextUnknown, goal }: NoticeContext): string[] {
-  const changes = all.filter(({ isLoss }) => !isLoss);
-  const losses = all.filter(({ isLoss }) => isLoss);
+export function formatNotice(changes: Change[], { losses, queue, isNextUnknown, goal }: NoticeContext): string[] {
   const statements = toStatements(changes, goal);
   const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
   let lines: string[] = [];
@@ -70,7 +69,7 @@ export function formatNotice(all: Change[], { queue, isNextUnknown, goal }: Noti
     lines = [...start, ...formatLosses(losses, changes, room), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfGoalAlone = all.every(({ part }) => part === 'goal');
+  const isOfGoalAlone = [...changes, ...losses].every(({ part }) => part === 'goal');
   return lines.length === 0 || isOfGoalAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
 }
 

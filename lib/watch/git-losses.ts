@@ -21,27 +21,23 @@ const OWN_WORDS = 200;
 const SHORTEST_QUOTES = 200;
 
 /** `toReport` is what the agent is told in any case. */
-export function findLosses(
-  before: Snapshot,
-  after: Snapshot,
-  followed: Followed[],
-  toReport: Change[],
-  own: Set<Change>,
-): Change[] {
-  const ofOpenTasks = followed.flatMap((one) =>
-    isUnfinished(one.before) || isUnfinished(one.latest) ? one.changes : [],
-  );
+export function findLosses(before: Snapshot, after: Snapshot, followed: Followed[], toReport: Change[]): Change[] {
+  const open = followed.filter((one) => isUnfinished(one.before) || isUnfinished(one.latest));
   const placeOf = new Map(before.texts.flatMap(({ place, lines }) => lines.map((line) => [line, place])));
   const ofTexts = compareLines(linesOf(before.texts), linesOf(after.texts)).map(
     (edit): Change => ({ ...edit, part: 'heading text', place: placeOf.get(edit.was ?? '') }),
   );
-  // A cancellation or a hold takes nothing from a task that was TODO. Such a "stop" must not be put in doubt.
-  const hasNewStatus = toReport.some(({ part }) => part === 'Status');
-  const isLoss = ({ part, was, now }: Change) =>
-    part === 'next' ? !hasNewStatus : !!was && !now?.includes(was) && !(part === 'Status' && was === 'TODO');
-  const all = new Set([...toReport.filter(({ place }) => !place), ...ofOpenTasks, ...ofTexts]);
-  const lost = [...all].filter((change) => isLoss(change) && !own.has(change));
-  return lost.map((change) => ({ ...change, now: undefined, isLoss: true }));
+  const reported = (...parts: Change['part'][]) => toReport.filter(({ part }) => parts.includes(part));
+  const changes = [...open.flatMap((one) => one.changes), ...ofTexts, ...reported('goal', 'current project')];
+  // If no Status explains a new next task, git may have undone a person's order, or brought back an archived task.
+  return [...changes.filter(isLoss), ...(reported('Status').length === 0 ? reported('next') : [])];
+}
+
+/** A Status that stops work is no loss, whatever it has replaced. A person's "stop" must not be put in doubt. */
+function isLoss({ part, was, now, task }: Change): boolean {
+  if (!was || now?.includes(was)) return false;
+  if (part !== 'Status' || !task) return true;
+  return was.startsWith('TODO') ? task.state === 'todo' : isUnfinished(task);
 }
 
 /** `stated` are the changes in the rest of the notice. What that quotes as gone is not quoted again. */

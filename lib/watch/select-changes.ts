@@ -16,14 +16,16 @@ import { namedIds, type ToolCall } from './tool-call';
 export interface Selection {
   toReport: Change[];
   own: Change[];
+  /** What a git command in the call may have taken away. */
+  losses: Change[];
   /** The next task was not watched until now, so the agent has not been told what it says. */
   isNextUnknown: boolean;
   /** To be compared with the files at the next event. */
   snapshot: Snapshot;
 }
 
-/** `editedFiles` are those that replaying the call reproduces. */
-export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall, editedFiles: string[]): Selection {
+/** `reproduced` names the files that replay.ts proves the call to have edited. */
+export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall, reproduced: string[]): Selection {
   // What has changed, and what is watched?
   const followed = compareTasks(before, after);
   const next = findNext(after);
@@ -34,26 +36,27 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   const ofSharedParts = compareSharedParts(before, after, watched);
 
   // What has the agent done itself?
-  const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, editedFiles);
-  const isNextNews = !editedFiles.includes(ACTIVE) && !isNextExpected(next, followed, own, call);
+  const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, reproduced);
+  const isOfOthers = (change: Change) => !own.has(change);
+  const mustNameNext = !reproduced.includes(ACTIVE) && !isNextExpected(next, followed, own, call);
 
   // What is it told?
   const isNextUnknown = !!next && !wasWatched.has(next);
-  const printedInFull = isNextNews && isNextUnknown ? next : undefined;
+  const printedInFull = mustNameNext && isNextUnknown ? next : undefined;
   const ofTasks = followed.flatMap((one) => {
     // Of a task that the notice prints in full, it only remains to say that it has been reopened.
     if (one.latest === printedInFull) return one.changes.filter(({ part }) => part === 'Status');
     return isWatched(one.latest) ? one.changes : findTextOfFinished(one);
   });
-  const ofNext: Change[] = isNextNews ? [{ part: 'next', was: findNext(before)?.id }] : [];
-  const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
-  const losses = call.hasRunGit ? findLosses(before, after, followed, toReport, own) : [];
+  const ofNext: Change[] = mustNameNext ? [{ part: 'next', was: findNext(before)?.id }] : [];
+  const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter(isOfOthers);
+  const losses = call.hasRunGit ? findLosses(before, after, followed, toReport).filter(isOfOthers) : [];
 
   // What stays watched?
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
   const gone = followed.filter((one) => !one.after).map((one) => one.before);
   const snapshot = markWatched(after, gone, (task) => isWatched(task) && !ended.has(task));
-  return { toReport: [...toReport, ...losses], own: [...own], isNextUnknown, snapshot };
+  return { toReport, own: [...own], losses, isNextUnknown, snapshot };
 }
 
 /** Nothing else will show the agent what is typed in a finished task. How it was finished is not reported. */

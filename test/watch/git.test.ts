@@ -109,13 +109,17 @@ describe('finished work is not to be redone', () => {
 });
 
 describe('git takes nothing from a notice', () => {
-  test('a cancellation during git checkout -b says to stop, and is not put in doubt', async () => {
-    const { project, git } = await start();
-    project.change('TODO', 'cancelled');
-    expect(await git('checkout', '-b', 'x')).toBe(
-      notice('P1-A1 is cancelled, so stop work on it. Its Status is:', '  CANCELLED', 'Next: P1-A2: Two'),
-    );
-  });
+  test.each(['TODO', 'TODO (gently)', 'on hold'])(
+    'a cancellation of %j during git checkout -b says to stop, and is not put in doubt',
+    async (status) => {
+      const { project, git, command } = await start([], { text: TASKS.replace('TODO', status) });
+      await command('list', 'P1-A1');
+      project.change(status, 'cancelled');
+      expect(await git('checkout', '-b', 'x')).toBe(
+        notice('P1-A1 is cancelled, so stop work on it. Its Status is:', '  CANCELLED', 'Next: P1-A2: Two'),
+      );
+    },
+  );
 
   test('new words are whole, however much has gone', async () => {
     const { project, shell } = await start([], { text: boardWith(300) });
@@ -132,4 +136,10 @@ test("the agent's own commands in the same call are no loss", async () => {
   const { stdout } = await project.run(['complete', 'P1-A1']);
   project.git('switch', '-c', 'x');
   expect(await shell('npm run -s task:complete -- P1-A1 && git switch -c x', stdout)).not.toContain('git command');
+});
+
+test('in Gemini CLI, a loss is not repeated when a subagent returns, since it may have been put back', async () => {
+  const { git, tool } = await start([inNote('P1-A3', 'ask Sam')], { host: 'gemini' });
+  expect([await git('stash'), await git('stash', 'pop')]).toEqual([expect.stringContaining('ask Sam'), '']);
+  expect(await tool({ tool_name: 'invoke_agent' })).toBe('');
 });
