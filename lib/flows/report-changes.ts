@@ -87,9 +87,8 @@ async function readFiles(
   const intent = readIntent(root);
   const fileTexts = { ...earlierTexts };
   fileTexts[INTENT] = toReplayText(`${intent}\n`);
-  const newGoal = goalOf(intent);
   // An editor may have emptied the file in order to save it.
-  const goal = newGoal.length > 0 ? newGoal : before.goal;
+  const goal = intent.trim() ? goalOf(intent) : before.goal;
 
   const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
   const queue = await readQueue(workspace);

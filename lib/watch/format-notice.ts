@@ -147,7 +147,7 @@ function findAppended({ part, was, now }: Change): string | undefined {
 
 /** The goal's start, and any new line that comes later. */
 function quoteGoal(start: string, changes: Change[]): string[] {
-  return [start, ...changes.flatMap(({ now }) => (now && !start.includes(printable(now)) ? now : []))];
+  return [start || '(none)', ...changes.flatMap(({ now }) => (now && !start.includes(printable(now)) ? now : []))];
 }
 
 function formatStatements(statements: Statement[], budget: number): string[] {

@@ -1,6 +1,7 @@
 // The agent runs a real git command that takes something away from active.md, and hears what has gone.
 
 import { describe, expect, test } from 'vitest';
+import { INTENT_TEMPLATE } from '../../lib/templates';
 import { below, inNote, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { repository } from '../support/project';
@@ -58,6 +59,14 @@ test('git discards the end of an entry, and a new goal', async () => {
   const text = TASKS.replace(...inNote('P1-A1', 'tried it'));
   const { git } = await start([inNote('P1-A1', 'so stop'), ['shed', 'barn', 'INTENT.md']], { text });
   expect(await git('restore', '.')).toContain(`${GONE}\n  Note of P1-A1: tried it so stop\n  goal: A barn.\n${ADVICE}`);
+});
+
+test('git puts the template back in place of the goal', async () => {
+  const { project, shell } = await start();
+  project.write({ 'INTENT.md': INTENT_TEMPLATE });
+  expect(await shell('git restore .')).toBe(
+    ['The goal in INTENT.md is now:', '  (none)', GONE, '  goal: A shed.', ADVICE].join('\n'),
+  );
 });
 
 test.each([
