@@ -1,5 +1,6 @@
 // Whether the next task is the one that the agent expects, after its task commands. If not, it is told.
 
+import { isEmptyAnswer } from '../tasks/note-entries';
 import type { Change, Followed } from './changes';
 import type { TaskSnapshot } from './snapshot';
 import { hasToken, type ToolCall } from './tool-call';
@@ -22,7 +23,8 @@ export function isNextExpected(
 
 /** The agent has completed the task, or asked about it. */
 function hasRemovedFromQueue({ before, after, changes }: Followed, own: Set<Change>, call: ToolCall): boolean {
-  if (!after?.isReady) return changes.some((change) => own.has(change));
+  const isRemoval = ({ part, now = '' }: Change) => part === 'Status' || isEmptyAnswer(now);
+  if (!after?.isReady) return changes.some((change) => own.has(change) && isRemoval(change));
   // If it was reopened right after `complete`, no change is left to see.
   return hasToken(call, ['COMPLETE'], before.id);
 }

@@ -266,6 +266,12 @@ describe('what someone else has typed is not swallowed', () => {
     expect(await command('note', 'P1-A1', 'looked at it')).toContain('P1-A2 is no longer next');
   });
 
+  test("by the agent's note on a task that a typed question takes out of the queue", async () => {
+    const { project, command } = await startAgent();
+    project.change(...inNote('P1-A1', 'ASK(decide): Red? | ANSWER:'));
+    expect(await command('note', 'P1-A1', 'progress')).toMatch(/Red\?[\s\S]*\nNext: P1-A2: Two$/);
+  });
+
   test("by the call's description, or by its output", async () => {
     const { project, tool } = await startAgent();
     project.change(...inNote('P1-A1', 'stop'));
