@@ -55,8 +55,8 @@ const GIT_COMMAND =
   /\bgit(?:\.exe)?(?: +-[Cc] +(?:"[^"]*"|'[^']*'|\S+)| +--\S+)* +(?:checkout|switch|restore|reset|stash)\b/;
 /** As in `npm run -s task:note`, `node bin/task.js note` or `signal-task note`. */
 const COMMAND = /\btask(?::|(?:\.js)?["']? +)(add|switch|list|note|ask|complete)\b/;
-/** Quoted strings, escaped characters and plain ones, up to the end of a shell command or to a redirection. */
-const ARGUMENTS = /((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|(?! 2>)[^'"\\;&|<>\n])*)/;
+/** Quoted strings, escaped characters and plain ones, up to the end of a shell command, a redirection or a comment. */
+const ARGUMENTS = /((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|(?! \d>| #)[^'"\\;&|<>\n])*)/;
 const FLAG = /(?<!\S)["']?--(?:urgent|configure)?["']?(?!\S)/g;
 
 function readTaskCommands(script: string): TaskCommand[] {

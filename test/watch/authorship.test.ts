@@ -142,6 +142,7 @@ describe('nothing comes back', () => {
       ["npm run -s task:ask -- --urgent P1-A1 \\\n  'Which\none?'"],
       ["npm run -s task:note -- P1-A1 - <<'END'\nit's\nslow\nEND"],
       ["printf '%s' 'it is slow' | npm run -s task:note -- P1-A1 -"],
+      ["npm run -s task:note -- P1-A1 'see #4' # for later"],
       [`sh -c "npm run -s task:complete -- P1-A1 'it works'"`],
     ])('from %s', async (line) => {
     const scripts = Object.fromEntries(
