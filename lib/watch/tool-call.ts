@@ -55,15 +55,22 @@ const GIT_COMMAND =
   /\bgit(?:\.exe)?(?: +-[Cc] +(?:"[^"]*"|'[^']*'|\S+)| +--\S+)* +(?:checkout|switch|restore|reset|stash)\b/;
 /** As in `npm run -s task:note`, `node bin/task.js note` or `signal-task note`. */
 const COMMAND = /\btask(?::|(?:\.js)?["']? +)(add|switch|list|note|ask|complete)\b/;
-/** Quoted strings, escaped characters and plain ones, up to the end of a shell command, a redirection or a comment. */
-const ARGUMENTS = /((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|(?! \d>| #)[^'"\\;&|<>\n])*)/;
-const FLAG = /(?<!\S)["']?--(?:urgent|configure)?["']?(?!\S)/g;
+/** A part of a shell's word: a quoted string, an escaped character or a plain one. */
+const WORD_PART = /'[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.|[^\s'"\\;&|<>]/.source;
+/** They end with the shell's command, or at a redirection or a comment. A backslash continues a line. */
+const ARGUMENTS = `((?:(?! \\d>| #)(?:${WORD_PART}|[ \\t]|\\\\\\r?\\n))*)`;
 
 function readTaskCommands(script: string): TaskCommand[] {
-  return [...script.matchAll(new RegExp(COMMAND.source + ARGUMENTS.source, 'gs'))].map(([, name = '', args = '']) => {
-    const [first = '', ...rest] = args.replace(FLAG, '').trim().split(/\s+/);
-    const text = rest.join(' ') === '-' ? findPipedText(script) : rest.join(' ');
-    return { name, id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(), text: redact(text) };
+  return [...script.matchAll(new RegExp(COMMAND.source + ARGUMENTS, 'g'))].map(([, name = '', args = '']) => {
+    const words: string[] = args.match(new RegExp(`(?:${WORD_PART})+`, 'g')) ?? [];
+    // npm's flags, `--` and our own flags may come before the id.
+    const [first = '', ...rest] = words.slice(words.findIndex((word) => !/^["']?-/.test(word)));
+    const text = rest.filter((word) => !['--urgent', '--configure'].includes(word)).join(' ');
+    return {
+      name,
+      id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(),
+      text: redact(text === '-' ? findPipedText(script) : text),
+    };
   });
 }
 

@@ -143,6 +143,8 @@ describe('nothing comes back', () => {
       ["npm run -s task:note -- P1-A1 - <<'END'\nit's\nslow\nEND"],
       ["printf '%s' 'it is slow' | npm run -s task:note -- P1-A1 -"],
       ["npm run -s task:note -- P1-A1 'see #4' # for later"],
+      ["npm run task:complete -s -- P1-A1 'all good' 1>&1"],
+      ["npm run task:note --silent -- \\\n  P1-A1 'ran npm test -- foo, and --urgent too'"],
       [`sh -c "npm run -s task:complete -- P1-A1 'it works'"`],
     ])('from %s', async (line) => {
     const scripts = Object.fromEntries(
