@@ -11,7 +11,7 @@ import { wordsOf } from '../tasks/compare';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
 import type { Change } from './changes';
-import { hasToken, TOKENS_OF, type ToolCall } from './tool-call';
+import { hasPutOnTop, hasToken, TOKENS_OF, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall, reproduced: string[]): Set<Change> {
   const isInReproducedFile = ({ part }: Change) => reproduced.includes(part === 'goal' ? INTENT : ACTIVE);
@@ -24,12 +24,12 @@ function isShownByToken({ part, was = '', now, task }: Change, call: ToolCall): 
   const has = (...names: string[]) => hasToken(call, names, task?.id);
   switch (part) {
     case 'Status':
-      return has('COMPLETE') && isCompletionOf(was, now ?? '');
+      return has('COMPLETE') && !task?.isFinishedByHand && isCompletionOf(was, now ?? '');
     case 'Note':
       if (has('VERIFY', 'COMPLETE') && isEntryOfGate(now ?? was)) return true;
       return has('VERIFY', 'ASKED', 'ASKED_UNSENT') && !was && isEmptyAnswer(now ?? '');
     case 'heading':
-      return has('EXISTS');
+      return hasPutOnTop(call, task?.id);
     case 'current project':
       return hasToken(call, ['SWITCH'], printable(now ?? ''));
     default:

@@ -3,7 +3,7 @@
 import { isEmptyAnswer } from '../tasks/note-entries';
 import type { Change, Followed } from './changes';
 import type { TaskSnapshot } from './snapshot';
-import { hasToken, type ToolCall } from './tool-call';
+import { hasPutOnTop, hasToken, type ToolCall } from './tool-call';
 
 /** `followed` is in the earlier order of the file, and `own` has the agent's own changes. */
 export function isNextExpected(
@@ -17,8 +17,9 @@ export function isNextExpected(
   const firstLeft = followed.find((one) => one.before.isReady && !hasRemovedFromQueue(one, own, call));
   if (!next) return !firstLeft;
   if (next === firstLeft?.after) return true;
-  const isAdded = hasToken(call, ['ADDED', 'EXISTS'], next.id);
-  return isAdded || followed.some((one) => one.after === next && hasMadeReady(one, own));
+  const isOnlyTask = !firstLeft && hasToken(call, ['ADDED'], next.id);
+  if (isOnlyTask || hasPutOnTop(call, next.id)) return true;
+  return followed.some((one) => one.after === next && hasMadeReady(one, own));
 }
 
 /** The agent has completed the task, or asked about it. */

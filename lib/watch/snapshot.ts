@@ -4,7 +4,7 @@
 import { redact } from '../secrets';
 import { type Content, contentOf } from '../tasks/edits';
 import type { Identity } from '../tasks/identity';
-import { isUpcoming, originalOf, type Queue } from '../tasks/queue';
+import { isFinishedByHand, isUpcoming, originalOf, type Queue } from '../tasks/queue';
 import { type Archive, isUnfinished, type Source, type State, type Task, type TaskFile } from '../tasks/read/model';
 import { quoteName } from '../tasks/show/details';
 import { headingsOver, headingsOverAny, textOfNoOwner, textUnder } from '../tasks/show/written';
@@ -22,6 +22,7 @@ export interface Snapshot {
 export interface TaskSnapshot extends Identity {
   content: Content;
   state: State;
+  isFinishedByHand: boolean;
   /** It is in the current project, and could be next. */
   isReady: boolean;
   /** The names of the headings that it is under, as in `Billing > Staging`. */
@@ -80,6 +81,7 @@ function describeTask(source: Source, task: Task): TaskSnapshot {
     project: { name: redact(task.project.name) },
     content,
     state,
+    isFinishedByHand: isFinishedByHand(source, task),
     isReady: false,
     heading: redact(task.heading.path.join(' > ')),
     textIndexes: [],

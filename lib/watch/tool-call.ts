@@ -19,6 +19,7 @@ interface TaskCommand {
   id: string | undefined;
   /** Its other arguments, with the shell's quotes. */
   text: string;
+  hasTopFlag: boolean;
 }
 
 /** `@@ERR:VERIFY:P1-A1:2/5@@` has the name `VERIFY` and the subject `P1-A1`. */
@@ -70,6 +71,7 @@ function readTaskCommands(script: string): TaskCommand[] {
       name,
       id: /P\d+-A\d+/i.exec(first)?.[0].toUpperCase(),
       text: redact(text === '-' ? findPipedText(script) : text),
+      hasTopFlag: words.includes('--top'),
     };
   });
 }
@@ -89,4 +91,9 @@ export function namedIds({ commands, tokens }: ToolCall): string[] {
 /** Whether the output has a token with one of these names, for that id or project. `ADDED` may list several ids. */
 export function hasToken({ tokens }: ToolCall, names: string[], wanted = ''): boolean {
   return tokens.some(({ name, subject }) => names.includes(name) && [subject, ...subject.split(',')].includes(wanted));
+}
+
+/** Without `--top`, `add` moves nothing, although it answers `EXISTS` with the task's id. */
+export function hasPutOnTop(call: ToolCall, id: string | undefined): boolean {
+  return call.commands.some(({ hasTopFlag }) => hasTopFlag) && hasToken(call, ['ADDED', 'EXISTS'], id);
 }

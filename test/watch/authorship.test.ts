@@ -238,11 +238,22 @@ describe('what someone else has typed is not swallowed', () => {
     expect(await edit('# Tasks', '# Plan')).toContain('P1-A1 is held');
   });
 
-  test('by a token in a file that the call prints', async () => {
-    const { project, shell } = await startAgent();
-    project.change('TODO', 'done');
-    expect(await shell('npm run -s task:list; cat log.md', '@@OK:COMPLETE:P1-A1@@')).toContain('P1-A1 is marked as');
+  test('by add of a title that exists, which moves nothing', async () => {
+    const { project, command } = await startAgent(WITH_STEPS);
+    project.change(ONE + TWO, TWO + ONE);
+    expect(await command('add', 'Two')).toContain('Next: P1-A2: Two');
+    project.change('- P1-A2', '### Do not start\n\n$&');
+    expect(await command('add', 'Two')).toContain('P1-A2 is now under Do not start.');
   });
+
+  test.each(['npm run -s task:list; cat log.md', "grep -A3 'task:complete' log.md"])(
+    'by a token that `%s` prints',
+    async (line) => {
+      const { project, shell } = await startAgent();
+      project.change('TODO', 'done');
+      expect(await shell(line, '@@OK:COMPLETE:P1-A1@@')).toContain('P1-A1 is marked as');
+    },
+  );
 
   test('by the words of another command in the call that notes', async () => {
     const { project, shell } = await startAgent();
