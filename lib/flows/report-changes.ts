@@ -32,11 +32,14 @@ import { clipGoal, goalOf, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
-/** What the hook keeps between two events. If its shape changes, raise `MEMORY_FORMAT` in conversation.ts. */
-export interface Memory {
+interface Reading {
   snapshot: Snapshot;
   /** The text of active.md and of INTENT.md when the snapshot was taken, by name. The next edit is replayed on it. */
   fileTexts: Record<string, string>;
+}
+
+/** What the hook keeps between two events. If its shape changes, raise `MEMORY_FORMAT` in conversation.ts. */
+export interface Memory extends Reading {
   /** Changes that have been reported, but perhaps only to a subagent. */
   toRepeat: Change[];
 }
@@ -56,13 +59,13 @@ export interface Occasion {
 
 /** What to keep where there is nothing to compare with. */
 export async function startMemory(root: string, call: ToolCall): Promise<Memory> {
-  const { snapshot, fileTexts } = await readFiles(root, { snapshot: EMPTY_SNAPSHOT, fileTexts: {} });
+  const { snapshot, fileTexts } = await readFiles(root, { snapshot: EMPTY_SNAPSHOT, fileTexts: {} }, call);
   const watched = selectChanges(EMPTY_SNAPSHOT, snapshot, call, []).snapshot;
   return { snapshot: watched, fileTexts, toRepeat: [] };
 }
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
-  const { queue, snapshot, fileTexts } = await readFiles(root, earlier);
+  const { queue, snapshot, fileTexts } = await readFiles(root, earlier, call);
   const reproduced = [ACTIVE, INTENT].filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
@@ -79,27 +82,32 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
   return { lines, memory };
 }
 
-/** While active.md cannot be read, it counts as unchanged. So what is typed meanwhile is reported afterwards. */
+/**
+ * While active.md cannot be read, it counts as unchanged, so what is typed meanwhile is reported afterwards. The same
+ * goes for either file while it is missing or empty, as when an editor saves it, unless git may have removed it.
+ */
 async function readFiles(
   root: string,
-  { snapshot: before, fileTexts: earlierTexts }: Pick<Memory, 'snapshot' | 'fileTexts'>,
-) {
+  earlier: Reading,
+  { hasRunGit }: ToolCall,
+): Promise<Reading & { queue?: Queue }> {
   const intent = readIntent(root);
-  const fileTexts = { ...earlierTexts };
-  fileTexts[INTENT] = toReplayText(`${intent}\n`);
-  // An editor may have emptied the file in order to save it.
-  const goal = intent.trim() ? goalOf(intent) : before.goal;
+  const goal = intent.trim() || hasRunGit ? goalOf(intent) : earlier.snapshot.goal;
+  const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${intent}\n`) };
 
+  const isMissing = !versionOfFile(join(root, ACTIVE));
+  if (isMissing && hasRunGit)
+    return { snapshot: { ...EMPTY_SNAPSHOT, goal }, fileTexts: { ...fileTexts, [ACTIVE]: '' } };
   const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
-  const queue = await readQueue(workspace);
-  if (!queue) return { queue, snapshot: { ...before, goal }, fileTexts };
-  fileTexts[ACTIVE] = toReplayText(`${joinLines(queue.file.lines)}\n`);
-  return { queue, snapshot: takeSnapshot(queue, readNewlyArchived(workspace, before, queue), goal), fileTexts };
+  // `readTaskFile` would wait a second for a missing or empty file, and then read it as having no tasks.
+  const queue = isMissing ? undefined : await readQueue(workspace);
+  if (!queue) return { snapshot: { ...earlier.snapshot, goal }, fileTexts };
+
+  const snapshot = takeSnapshot(queue, readNewlyArchived(workspace, earlier.snapshot, queue), goal);
+  return { queue, snapshot, fileTexts: { ...fileTexts, [ACTIVE]: toReplayText(`${joinLines(queue.file.lines)}\n`) } };
 }
 
 async function readQueue(workspace: Workspace): Promise<Queue | undefined> {
-  // `readTaskFile` would wait a second for a missing or empty file, and then read it as having no tasks.
-  if (!versionOfFile(join(workspace.root, ACTIVE))) return undefined;
   try {
     return toQueue(await readTaskFile(workspace), workspace.projectOverride);
   } catch (error) {

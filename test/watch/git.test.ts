@@ -61,6 +61,15 @@ test('git discards the end of an entry, and a new goal', async () => {
   expect(await git('restore', '.')).toContain(`${GONE}\n  Note of P1-A1: tried it so stop\n  goal: A barn.\n${ADVICE}`);
 });
 
+test('git stash -u takes both files away, and git stash pop brings them back', async () => {
+  const project = repository().commit().write({ 'INTENT.md': 'A shed.' });
+  const { shell } = await startAgent(TASKS, { project });
+  expect(await shell('git stash -u', project.git('stash', '-u'))).toMatch(
+    /P1-A1 is no longer in active.md[\s\S]*task P1-A3: Three[\s\S]*goal: A shed.\nThe git command/,
+  );
+  expect(await shell('git stash pop', project.git('stash', 'pop'))).toMatch(/P1-A1 is back in[\s\S]*A shed/);
+});
+
 test('git puts the template back in place of the goal', async () => {
   const { project, shell } = await start();
   project.write({ 'INTENT.md': INTENT_TEMPLATE });
