@@ -58,10 +58,14 @@ export function wordsOf(text: string): string[] {
   return text.replace(/\\[nrt]/g, ' ').match(word) ?? [];
 }
 
-/** What has been typed after `was`, without the comma or dash before it. Undefined for `try` that becomes `trying`. */
+/**
+ * What has been typed after `was`, without the comma or dash before it. Undefined where the last word has only grown,
+ * as from `try` to `trying`, or from `config` to `config.bak`.
+ */
 export function findAppendedWords(was: string, now: string): string | undefined {
-  const appended = new RegExp(`^(?:[\\s\\p{Terminal_Punctuation}–—]+|(?=[${UNSPACED}]))(.*)`, 'u');
-  return now.startsWith(was) ? appended.exec(now.slice(was.length))?.[1] : undefined;
+  const rest = now.slice(was.length);
+  if (!now.startsWith(was) || /^[!-~]\w/.test(rest)) return undefined;
+  return new RegExp(`^(?:[\\s\\p{Terminal_Punctuation}–—]+|(?=[${UNSPACED}]))(.*)`, 'u').exec(rest)?.[1];
 }
 
 /** Whether more than half of the words of the shorter list are in the other. */

@@ -122,6 +122,16 @@ test.each([
   expect(await tool()).toBe(notice('New in the Note of P1-A1:', `  … ${quote}`));
 });
 
+test.each([
+  ['delete config', '.bak'],
+  ['timeout 1', '.5'],
+  ['will try', 'ing'],
+])('the entry %j with %j at its end is quoted whole', async (entry, typed) => {
+  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', `we ${entry}`)));
+  project.change(entry, entry + typed);
+  expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  we ${entry}${typed}`));
+});
+
 test('a task with no date is still the same task when it is reworded', async () => {
   const { project, tool } = await startAgent(board('- P1-A1: Export\n'));
   project.change('Export', 'Import');
