@@ -31,7 +31,7 @@ const FAILED_TEST = /^\s{0,40}(?:not ok\b|[✖✕✗×✘●] (?!Console|\d+ pro
 /** Mocha marks no test in this way. It gives the reasons below a line such as `5 failing`. */
 const COUNT_OF_FAILED = /^ {0,40}\d+ failing$/;
 /** These say only that something failed: `--- FAIL: TestAdd`, `FAIL a.test.js`, `error Command failed`. */
-const VERDICT = /^[\s-]{0,40}(?:FAIL(?:ED)?\b|✖ )|^(?:\S+: )?error\b/;
+const VERDICT = /^[\s-]{0,40}(?:FAIL(?:ED)?\b|✖ )|^(?:\S+: |npm )?error\b/;
 /** A test that is expected to fail: `not ok 1 - rounds # TODO`, or `✖ rounds (2ms) # not yet`. */
 const TODO_TEST = / # TODO\b|ms\) # /;
 

@@ -60,6 +60,10 @@ test.each([
   expect(excerptOf(`FAIL example\n${line}\nthe end`).summary).toBe(line);
 });
 
+test("npm's own error is the summary where nothing else gives a reason", () => {
+  expect(excerptOf('npm error Missing script: "test"\nnpm error\n').summary).toBe('npm error Missing script: "test"');
+});
+
 const numbers = (count) => Array.from({ length: count }, (_, i) => `${i + 1}\n`).join('');
 
 test.each([
