@@ -27,8 +27,10 @@ export function toReplayText(text: string): string {
 export function isReproduced(input: unknown, path: string, before: string, after: string): boolean {
   // A private key with no END line hides the rest of the file, and so any edit there.
   if (after.endsWith('[a private key]')) return false;
-  const isThatFile = (one: Replacement) => ignoreSystemError(() => realPath(resolve(one.path)) === realPath(path));
-  const replacements = readReplacements(input).filter(isThatFile);
+  const all = readReplacements(input);
+  const isThatFile = (named: string) => ignoreSystemError(() => realPath(resolve(named)) === realPath(path));
+  const ownPaths = [...new Set(all.map((one) => one.path))].filter(isThatFile);
+  const replacements = all.filter((one) => ownPaths.includes(one.path));
   return replacements.length > 0 && replay(before, replacements)?.trimEnd() === after.trimEnd();
 }
 
