@@ -8,7 +8,7 @@
 import { compareLines } from '../tasks/edits';
 import { subtract } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
-import { indent } from '../tasks/show/as-typed';
+import { formatTitle, indent } from '../tasks/show/as-typed';
 import { clipLines } from '../tasks/show/details';
 import { type Change, type Followed, linesOf } from './changes';
 import type { Snapshot } from './snapshot';
@@ -54,7 +54,7 @@ function quoteLoss({ part, subject, place, was = '', task }: Change): string[] {
   if (part === 'next') return [];
   if (part === 'presence' && task) {
     const { Status, Note, text } = task.content;
-    return [`task ${task.id ?? '(no id)'}: ${was} [${Status}]`, ...indent([...Note, ...text])];
+    return [`task ${formatTitle({ id: task.id, title: was })} [${Status}]`, ...indent([...Note, ...text])];
   }
   if (place) return [`text ${place}: ${was.trim()}`];
   return [`${subject ? `${part} of ${subject}` : part}: ${was.trim()}`];

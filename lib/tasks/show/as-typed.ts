@@ -5,7 +5,7 @@ import { clip } from '../../signal';
 import { linesOfTask } from '../read/block';
 import type { Source, Task } from '../read/model';
 
-export function formatTitle({ id, title }: Task): string {
+export function formatTitle({ id, title }: Pick<Task, 'id' | 'title'>): string {
   return `${id ?? '(no id)'}: ${title}`;
 }
 
