@@ -59,13 +59,15 @@ export function wordsOf(text: string): string[] {
 }
 
 /**
- * What has been typed after `was`, without the comma or dash before it. Undefined where the last word has only grown,
- * as from `try` to `trying`, or from `config` to `config.bak`.
+ * What has been typed after `was`. Only the separator is left out: a space with any punctuation before it, or one mark
+ * that is written without a space, such as `—` or `，`. Undefined where the last word has only grown, as from `try` to
+ * `trying`, or from `config` to `config.bak`.
  */
 export function findAppendedWords(was: string, now: string): string | undefined {
-  const rest = now.slice(was.length);
-  if (!now.startsWith(was) || /^[!-~]\w/.test(rest)) return undefined;
-  return new RegExp(`^(?:[\\s\\p{Terminal_Punctuation}–—]+|(?=[${UNSPACED}]))(.*)`, 'u').exec(rest)?.[1];
+  if (!now.startsWith(was)) return undefined;
+  const mark = '[\\p{Terminal_Punctuation}–—]';
+  const separator = `${mark}*\\s+|(?!\\p{ASCII})${mark}|(?=[${UNSPACED}])`;
+  return new RegExp(`^(?:${separator})(.*)`, 'su').exec(now.slice(was.length))?.[1];
 }
 
 /** Whether more than half of the words of the shorter list are in the other. */

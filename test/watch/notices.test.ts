@@ -108,30 +108,6 @@ test('a line that is reworded or taken back is quoted too', async () => {
   );
 });
 
-test.each([
-  ['试过了', '，不要动生产库', '不要动生产库'],
-  ['试过了', '不要动生产库', '不要动生产库'],
-  ['試しました。', '本番は触らないで', '本番は触らないで'],
-  ['tried', '，不要动生产库', '不要动生产库'],
-  ['tried', ', leave prod alone', 'leave prod alone'],
-  ['tried', '—leave prod alone', 'leave prod alone'],
-  ['جربت', '، لا تلمس', 'لا تلمس'],
-])('after the entry %j, of %j only the new words are quoted', async (entry, typed, quote) => {
-  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', entry)));
-  project.change(entry, entry + typed);
-  expect(await tool()).toBe(notice('New in the Note of P1-A1:', `  … ${quote}`));
-});
-
-test.each([
-  ['delete config', '.bak'],
-  ['timeout 1', '.5'],
-  ['will try', 'ing'],
-])('the entry %j with %j at its end is quoted whole', async (entry, typed) => {
-  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', `we ${entry}`)));
-  project.change(entry, entry + typed);
-  expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  we ${entry}${typed}`));
-});
-
 test('a task with no date is still the same task when it is reworded', async () => {
   const { project, tool } = await startAgent(board('- P1-A1: Export\n'));
   project.change('Export', 'Import');

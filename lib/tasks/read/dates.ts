@@ -24,7 +24,8 @@ export function splitDates(value: string): { dates: string; after: string } {
 /** What a person typed in the field, anywhere among its dates and ids. */
 export function remarkInDates(value: string): string {
   const parts = value.replace(CLAUSE, '\0').split(/\0|\bas\s+P\d+-A\d+/i);
-  return parts.flatMap((part) => part.replace(/^[\s,;.]+/, '').trimEnd() || []).join(' ');
+  // Only punctuation that touches a date or an id is a separator. After a space, as in ` ./build`, it is the person's.
+  return parts.flatMap((part) => part.replace(/^[,;.]+/, '').trim() || []).join(' ');
 }
 
 export function readFormerIds(value: string): string[] {

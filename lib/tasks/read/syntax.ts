@@ -119,13 +119,17 @@ export function struckText(title: string): string | undefined {
  */
 export function splitStatus(status: string): { name: string; remark: string } {
   const text = status.slice(readBox(status)?.length);
-  const at = text.slice(1).search(/[([–—]|\s--?\s/) + 1 || text.length;
-  const comma = text.slice(0, at).search(/[,;:，：]/);
-  if (comma > 0 && stateOfName(text.slice(0, comma)) !== 'other') {
-    const rest = text.slice(comma + 1).trim();
-    return { name: text.slice(0, comma).trim(), remark: rest && `- ${rest}` };
-  }
-  return { name: text.slice(0, at).trim(), remark: text.slice(at).trim() };
+  const bracket = text.slice(1).search(/[([–—]|\s--?\s/) + 1 || text.length;
+  const comma = text.slice(0, bracket).search(/[,;:，：]/);
+  const isAtComma = comma > 0 && stateOfName(text.slice(0, comma)) !== 'other';
+  const at = isAtComma ? comma : bracket;
+  const splitAt = (end: number) => ({ name: text.slice(0, end).trim(), remark: text.slice(end).trim() });
+  if (at === text.length || stateOfName(text.slice(0, at)) === 'other') return splitAt(at);
+  // The signs after the name's last space are part of the remark, as in `TODO ::1 is down` and `TODO !(urgent)`.
+  const signs = /[a-z][^a-z\s]*(\s[^a-z]*)$/i.exec(text.slice(0, at))?.[1] ?? '';
+  if (signs || !isAtComma) return splitAt(at - signs.length);
+  const rest = text.slice(comma + 1).trim();
+  return { name: text.slice(0, comma).trim(), remark: rest && `- ${rest}` };
 }
 
 /** A status without its name, if that is a known one. */

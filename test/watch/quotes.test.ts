@@ -1,0 +1,90 @@
+// A notice quotes a person exactly.
+
+import { expect, test } from 'vitest';
+import { below, inNote, startAgent, TASKS } from '../support/agent';
+import { Project } from '../support/project';
+import { random, seeds } from '../support/random';
+
+const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
+
+test.each([
+  ['试过了', '，不要动生产库', '不要动生产库'],
+  ['试过了', '不要动生产库', '不要动生产库'],
+  ['试过了', '，./build 要删掉', './build 要删掉'],
+  ['試しました。', '本番は触らないで', '本番は触らないで'],
+  ['tried', '，不要动生产库', '不要动生产库'],
+  ['tried', ', leave prod alone', 'leave prod alone'],
+  ['tried', '—leave prod alone', 'leave prod alone'],
+  ['tried', ' ./build must be deleted', './build must be deleted'],
+  ['tried', '. ../old too', '../old too'],
+  ['tried', ' !important stays', '!important stays'],
+  ['tried', ' –5 degrees', '–5 degrees'],
+  ['جربت', '، لا تلمس', 'لا تلمس'],
+])('after the entry %j, of %j only the new words are quoted', async (entry, typed, quote) => {
+  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', entry)));
+  project.change(entry, entry + typed);
+  expect(await tool()).toBe(notice('New in the Note of P1-A1:', `  … ${quote}`));
+});
+
+test.each([
+  ['delete config', '.bak'],
+  ['timeout 1', '.5'],
+  ['will try', 'ing'],
+  ['delete .', './build'],
+])('the entry %j with %j at its end is quoted whole', async (entry, typed) => {
+  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', `we ${entry}`)));
+  project.change(entry, entry + typed);
+  expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  we ${entry}${typed}`));
+});
+
+const SIGNS = [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।', '', './', '../', '--', '::', '?!', '**'];
+const WORDS = [
+  'build',
+  'Größe',
+  'ёлка',
+  'δοκιμή',
+  '不要动',
+  'さわらない',
+  '금지',
+  'ห้ามลบ',
+  'لا',
+  'אסור',
+  'मत',
+  '👩‍💻dev',
+  '5',
+];
+
+/** Each is a file, and a pattern for what a person types after. */
+const PLACES = [
+  ['active.md', /- P1-A1:.*/],
+  ['active.md', /Status: TODO/],
+  ['active.md', /Note:.*/],
+  ['active.md', /as P1-A1/],
+  ['active.md', /Some text\./],
+  ['active.md', /Some text\.\n/],
+  ['active.md', /Never push\./],
+  ['INTENT.md', /A shed\./],
+];
+
+test.each(seeds(Number(process.env.SEEDS ?? 5)))(
+  'whatever is typed is in the notice, character for character (seed %i)',
+  async (seed) => {
+    const { int, pick } = random(seed);
+    const text = TASKS.replace(...below('P1-A1', 'Some text.')).replace('- P1-A1', 'Never push.\n\n$&');
+    const files = {
+      'active.md': seed % 3 ? text.replace(...inNote('P1-A1', pick(['tried', '试过了。', 'ran `make`']))) : text,
+      'INTENT.md': '## Goal\n\nA shed.\n',
+    };
+    const { project, tool } = await startAgent(files['active.md'], { project: new Project(files) });
+    for (let step = 0; step < 80; step++) {
+      const typed = Array.from({ length: 1 + int(3) }, () => pick(SIGNS) + pick(WORDS) + pick(['', '.', '?'])).join(
+        ' ',
+      );
+      const [name, place] = pick(PLACES);
+      project.change(place, (before) => `${before} ${typed}`, name);
+      expect(await tool(), `after ${place}`).toContain(typed);
+      project.write(files);
+      await tool();
+    }
+  },
+);
