@@ -1,6 +1,7 @@
 // Whether two titles, names or note entries are the same text.
 // Formatters rewrite Markdown without changing what it means: Prettier turns `__init__.py` into `**init**.py`, and
 // remark drops or adds backslashes. A retried `add` must still find its task, so we compare what they all preserve.
+// They leave code between backticks alone, so that is compared literally.
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ', copy: '©', reg: '®' };
 
@@ -9,16 +10,13 @@ function decodeEntity(entity: string, name: string): string {
   return code <= 0x10ffff ? String.fromCodePoint(code) : (ENTITIES[name] ?? entity);
 }
 
-/** Texts with the same key are the same: in any letter case, with any spacing, and after any formatter. */
+/** Texts with the same key are the same: with any spacing, after any formatter and, outside code, in any letter case. */
 export function comparisonKey(text: string): string {
-  const plain = text
-    .replace(/\s\s+|[^\S ]/g, ' ')
-    .trim()
-    .toUpperCase()
-    .toLowerCase()
-    .normalize();
-  // Most titles have no markup. Returning those early saves `add` 2 ms at 1,000 tasks.
-  return /[\\&<[_*`~|]/.test(plain) ? withoutFormatting(plain).replace(/ ?([*`]) ?/g, '$1') : plain;
+  return keyWithCode(text, (prose) => {
+    const plain = prose.trim().toUpperCase().toLowerCase().normalize();
+    // Most titles have no markup. Returning those early saves `add` 2 ms at 1,000 tasks.
+    return /[\\&<[_*~]/.test(plain) ? withoutFormatting(plain).replace(/ ?\* ?/g, '*') : plain;
+  });
 }
 
 /**
@@ -26,9 +24,40 @@ export function comparisonKey(text: string): string {
  * corrected `rm -r` to `rm -R`.
  */
 export function exactKey(text: string): string {
-  return withoutFormatting(text.replace(/\s+/g, ' ').trim().normalize())
-    .replace(/ ?\| ?/g, '|')
-    .replace(/-{3,}/g, '---');
+  if (hasPartOfCode(text)) return literalKey(text);
+  return keyWithCode(text, (prose) =>
+    withoutFormatting(prose.normalize())
+      .replace(/ ?\| ?/g, '|')
+      .replace(/-{3,}/g, '---'),
+  );
+}
+
+/** Only white space does not count, and the backslash that `note` puts before a `|`, or remark before a backtick. */
+export function literalKey(text: string): string {
+  return withSingleSpaces(text)
+    .normalize()
+    .replace(/\\(?=[|`])/g, '');
+}
+
+/** Code between two equal runs of backticks. The limit on their length keeps the search linear. */
+const CODE_SPAN = /(?<![`\\])(`{1,9})(?!`)(.*?)(?<!`)\1(?!`)/s;
+
+/** Whether code may start or end outside this text, as with a fence's first line, or one line of a wrapped span. */
+export function hasPartOfCode(text: string): boolean {
+  return /`|~~~/.test(text.replace(new RegExp(CODE_SPAN, 'gs'), ''));
+}
+
+function keyWithCode(text: string, keyOfProse: (prose: string) => string): string {
+  const [prose = '', ...rest] = withSingleSpaces(text).split(CODE_SPAN);
+  let key = keyOfProse(prose);
+  // For each span, `rest` has its backticks, its code and the prose after it.
+  for (let i = 0; i < rest.length; i += 3)
+    key += `\`${literalKey(rest[i + 1] ?? '')}\`${keyOfProse(rest[i + 2] ?? '')}`;
+  return key;
+}
+
+function withSingleSpaces(text: string): string {
+  return text.replace(/\s\s+|[^\S ]/g, ' ').trim();
 }
 
 function withoutFormatting(text: string): string {

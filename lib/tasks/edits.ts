@@ -8,7 +8,7 @@
 //   Ask Sam.                     Never push.                    { now: 'Never push.' }, { was: 'Ask Sam.' }
 
 import { redact } from '../secrets';
-import { exactKey, sharesMostWords, wordsOf } from './compare';
+import { exactKey, hasPartOfCode, literalKey, sharesMostWords, wordsOf } from './compare';
 import { entriesOf } from './note-entries';
 import { groupBy, pairByRules, subtract } from './pairing';
 import type { BlockWithText, Source } from './read/model';
@@ -58,14 +58,17 @@ export function compareLines(before: string[], after: string[], separator = ' ')
   if (before.join('\n') === after.join('\n')) return [];
   const keyOfAll = (lines: string[]) => exactKey(lines.map(withoutMarkers).filter(Boolean).join(separator));
   if (keyOfAll(before) === keyOfAll(after)) return [];
-  const gone = without(before, after);
-  const added = without(after, before);
+  // Where code spans several lines, a line alone does not show whether it is code.
+  const keyOf = [...before, ...after].some(hasPartOfCode) ? literalKey : exactKey;
+  const keyOfLine = (line: string) => keyOf(withoutMarkers(line));
+  const gone = without(before, after, keyOfLine);
+  const added = without(after, before, keyOfLine);
   const earlierForm = pairReworded(added, gone);
   const reworded = new Set(earlierForm.values());
   return [
     ...added.map((line) => ({ was: earlierForm.get(line)?.text, now: line.text })),
     ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
-    ...findMoved(before, after),
+    ...findMoved(before, after, keyOfLine),
   ];
 }
 
@@ -78,9 +81,7 @@ function withoutMarkers(line: string): string {
   return line.replace(/^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?/, '').replace(/^\[X\]/, '[x]');
 }
 
-function keyOfLine(line: string): string {
-  return exactKey(withoutMarkers(line));
-}
+type KeyOfLine = (line: string) => string;
 
 /** It is an object, so that two lines with the same text can be told apart. */
 interface TextLine {
@@ -88,7 +89,7 @@ interface TextLine {
 }
 
 /** The lines that the others lack. Those with no text do not count. */
-function without(lines: string[], others: string[]): TextLine[] {
+function without(lines: string[], others: string[], keyOfLine: KeyOfLine): TextLine[] {
   return subtract(lines.filter(keyOfLine), others, keyOfLine).map((text) => ({ text }));
 }
 
@@ -96,7 +97,7 @@ function without(lines: string[], others: string[]): TextLine[] {
  * The lines that are in another order, as when two steps are swapped. A repeated line has no one place, so it is
  * skipped.
  */
-function findMoved(before: string[], after: string[]): LineEdit[] {
+function findMoved(before: string[], after: string[], keyOfLine: KeyOfLine): LineEdit[] {
   const versions = [before, after].map((lines) => groupBy(lines, keyOfLine));
   const isOnceInBoth = (line: string) => versions.every((lines) => lines.get(keyOfLine(line))?.length === 1);
   const oldOrder = before.filter(isOnceInBoth).map(keyOfLine);

@@ -18,9 +18,14 @@ const ASK = /^ASK\((\w*)\)[:：]?\s*/;
 const ANSWER = /^ANSWER[:：]/;
 const ROUND = /^VERIFY[:：] ?failed (\d{1,9})\/\d+$/;
 
+/** Only a `|` with space around it separates entries. One in the text given to a command is stored as `\|`. */
+const SEPARATOR = /(?<!\S)\|(?!\S)/;
+/** A person types the `|` in `ls | head` as it is. A stray backtick must not hide a question, an answer or a count. */
+const CODE = /(?<![^\s(])`(?:(?!\|\s+(?:ASK|ANSWER|VERIFY))[^`]){1,999}(?<!\s)`/;
+const CODE_OR_SEPARATOR = new RegExp(`${CODE.source}|${SEPARATOR.source}`, 'g');
+
 export function entriesOf(note: string): string[] {
-  // Only a `|` with space around it separates. One in users' text is stored as `\|`.
-  const entries = note.split(/(?<!\S)\|(?!\S)/);
+  const entries = note.replace(CODE_OR_SEPARATOR, (found) => (found === '|' ? '\n' : found)).split('\n');
   return entries.map((entry) => entry.trim()).filter(Boolean);
 }
 
@@ -101,10 +106,19 @@ function escapeBars(text: string): string {
   return text.replaceAll('|', '\\|');
 }
 
-/** Whether the note has that entry, or that run of entries, even if a formatter has rewritten it since. */
+/** Whether `withEntry` has added that text to the note, even if a formatter has rewritten it since. */
 export function hasEntry(note: string, text: string): boolean {
-  const keyOf = (entries: string) => `|${entries.split(/\\?\|/).map(comparisonKey).join('|')}|`;
-  return keyOf(note).includes(keyOf(text));
+  return hasEntries(note, escapeBars(text));
+}
+
+/** A run of entries counts as one too, because remark writes `\|` as `|`. */
+function hasEntries(note: string, entries: string): boolean {
+  const keyOf = (text: string) =>
+    `|${entriesOf(text)
+      .map(comparisonKey)
+      .join('|')
+      .replace(/ ?\| ?/g, '|')}|`;
+  return keyOf(note).includes(keyOf(entries));
 }
 
 /** Adds an entry ahead of any open question, so that a person can still answer at the end of the line. */
@@ -122,7 +136,9 @@ export function withEntry(note: string, text: string): string {
 /** Adds a question, unless the same one is open already. */
 export function withQuestion(note: string, { kind, text }: Question): string {
   const question = `ASK(${kind}): ${escapeBars(text)} | ANSWER:`;
-  return hasEntry(note.replaceAll('ANSWER：', 'ANSWER:'), question) ? note : [...entriesOf(note), question].join(' | ');
+  return hasEntries(note.replaceAll('ANSWER：', 'ANSWER:'), question)
+    ? note
+    : [...entriesOf(note), question].join(' | ');
 }
 
 export function failedRounds(note: string): number {

@@ -1,7 +1,7 @@
 // What a person types in a Status, Note or Dates line outlives the other side's change to that line.
 
 import { expect, test } from 'vitest';
-import { BASE, bothWays, change, merged } from '../support/branches';
+import { BASE, bothWays, change, conflicted, merged } from '../support/branches';
 import { block } from '../support/history.mjs';
 
 const status = (text) => change('TODO', text);
@@ -29,11 +29,13 @@ test('a remark that one side removed does not come back', async () => {
 test.each([
   ['use prod-eu', 'use PROD-EU'],
   ['run rm -r', 'run rm -R'],
+  ['run `rm -rf tmp*`', 'run `rm -rf tmp_`'],
+  ['run `ls | grep tmp*`', 'run `ls | grep tmp_`'],
 ])("a Note's %j that is corrected to %j stays so, beside the other side's entry", async (was, now) => {
   const files = { 'active.md': BASE.replace('Note:', `Note: ${was}`) };
   for (const sides of bothWays([change(was, now)], [['note', 'P1-A1', 'tried it']])) {
     const [{ note }] = await (await merged(...sides, files)).tasks();
-    expect(note.split(' | ').sort()).toEqual([now, 'tried it'].sort());
+    expect([`${now} | tried it`, `tried it | ${now}`]).toContain(note);
   }
 });
 
@@ -45,4 +47,10 @@ test.each([
   const files = { 'active.md': BASE.replace(...typed) };
   for (const sides of bothWays([change('prod-eu', 'PROD-EU')], [other]))
     expect((await merged(...sides, files)).read()).toContain('PROD-EU');
+});
+
+test('code in a title that each side has corrected in its own way is a conflict', async () => {
+  const files = { 'active.md': BASE.replace('One', 'Run `rm tmp`') };
+  const project = await conflicted([change('tmp', 'tmp*')], [change('tmp', 'tmp_')], files);
+  expect(await project.token('merge')).toMatch(/^@@ERR:CONFLICT/);
 });

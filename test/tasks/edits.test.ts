@@ -21,6 +21,9 @@ test.each([
   ['> Keep all of the logs.', '> Keep all\n> of the logs.'],
   ['|a|b|\n|---|---|\n|1|2|', '| a   | b   |\n| ----- | ----- |\n| 1   | 2   |'],
   ['See https://example.com/a_b', 'See <https://example.com/a\\_b>'],
+  ['Run `rm -rf tmp*` *now*.', 'Run `rm -rf\ntmp*` _now_.'],
+  ['Run ` a \\| b `.', 'Run ``a | b``.'],
+  ['*Run*:\n```\nrm tmp*\n```', '_Run_:\n\n```\nrm tmp*\n```'],
   ['Check these:', 'Check these:\n<!-- not a label -->'],
 ])('%j and %j are the same text', (before, after) => {
   expect(editsBetween(withText(before), withText(after))).toEqual([]);
@@ -31,6 +34,12 @@ test.each([
   ['Do not delete it.', 'delete it.', [{ was: 'Do not delete it.', now: 'delete it.' }]],
   ['Use rm -r', 'Use rm -R', [{ was: 'Use rm -r', now: 'Use rm -R' }]],
   ['rm build/*', 'rm build/ *', [{ was: 'rm build/*', now: 'rm build/ *' }]],
+  ['Run `rm tmp*`', 'Run `rm tmp_`', [{ was: 'Run `rm tmp*`', now: 'Run `rm tmp_`' }]],
+  ['Run `rm \\*`', 'Run `rm *`', [{ was: 'Run `rm \\*`', now: 'Run `rm *`' }]],
+  ['Send `&amp;`', 'Send `&`', [{ was: 'Send `&amp;`', now: 'Send `&`' }]],
+  ['Run `rm\n-f tmp*`', 'Run `rm\n-f tmp_`', [{ was: '-f tmp*`', now: '-f tmp_`' }]],
+  ['```\nrm tmp*\n```', '```\nrm tmp_\n```', [{ was: 'rm tmp*', now: 'rm tmp_' }]],
+  ['~~~\nrm tmp*\n~~~', '~~~\nrm tmp_\n~~~', [{ was: 'rm tmp*', now: 'rm tmp_' }]],
   ['a\nb', 'b\na\nc', [{ now: 'c' }, { was: 'b', now: 'b' }, { was: 'a', now: 'a' }]],
   ['a\nb', 'b\na\nb', [{ now: 'b' }]],
   ['Keep a < b', 'Keep a > b', [{ was: 'Keep a < b', now: 'Keep a > b' }]],

@@ -115,6 +115,7 @@ test.each([
   ['Trim ** this ** and ` that `', 'Trim **this** and `that`'],
   ['About ~5~ ms', 'About ~~5~~ ms'],
   ['Pipe a | b', 'Pipe a | b'],
+  ['Run `LS | grep a_b`', 'Run `LS \\| grep a_b`'],
 ])('%j is the same title, note and question as %j', async (typed, formatted) => {
   const project = open(
     board(
@@ -133,6 +134,29 @@ test.each([
 test('titles that differ in more than their formatting are different tasks', async () => {
   const project = open(board(block('P1-A1', 'Fix **init**.py')));
   expect(await project.token('add', 'Fix init.py')).toBe('@@OK:ADDED:P1-A2@@');
+});
+
+test.each([
+  ['Run `rm -rf tmp*`', 'Run `rm -rf tmp_`'],
+  ['Run `ls -r`', 'Run `ls -R`'],
+  ['Run `ls | grep a*`', 'Run `ls | grep a_`'],
+  ['Run `rm build/*`', 'Run `rm build/ *`'],
+])('%j and %j differ in their code, so they are different titles, questions and results', async (one, other) => {
+  const project = open(board(block('P1-A1', 'One'), block('P1-A2', 'Two')));
+  expect([await project.token('add', one), await project.token('add', other)]).toEqual([
+    '@@OK:ADDED:P1-A3@@',
+    '@@OK:ADDED:P1-A4@@',
+  ]);
+  for (const text of [one, other, other]) {
+    await project.run(['ask', 'P1-A1', text]);
+    await project.run(['complete', 'P1-A2', text]);
+  }
+  expect((await project.tasks()).slice(0, 2).map(({ note }) => note.match(/Run/g).length)).toEqual([2, 2]);
+});
+
+test('backticks on both sides of a question do not hide it', async () => {
+  const project = open(board(block('P1-A1', 'One', { note: 'ran `make | ASK(decide): Use x`? | ANSWER:' })));
+  expect((await project.run(['list'])).lines).toContain('  ASK(decide): Use x`?');
 });
 
 test("remark's escaped checkbox is still a task", async () => {

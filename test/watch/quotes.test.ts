@@ -16,6 +16,7 @@ test.each([
   ['tried', ', leave prod alone', 'leave prod alone'],
   ['tried', '—leave prod alone', 'leave prod alone'],
   ['tried', ' ./build must be deleted', './build must be deleted'],
+  ['tried', ' run `ls | head` first', 'run `ls | head` first'],
   ['tried', '. ../old too', '../old too'],
   ['tried', ' !important stays', '!important stays'],
   ['tried', ' –5 degrees', '–5 degrees'],
@@ -35,6 +36,16 @@ test.each([
   const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', `we ${entry}`)));
   project.change(entry, entry + typed);
   expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  we ${entry}${typed}`));
+});
+
+test.each([
+  ['the Note', inNote('P1-A1', 'run `rm -rf tmp*`')],
+  ['the text', below('P1-A1', 'run `rm -rf tmp*`')],
+  ['the title', ['Export', 'run `rm -rf tmp*`']],
+])('a correction of code in %s is quoted, although a formatter changes such signs elsewhere', async (_, typed) => {
+  const { project, tool } = await startAgent(TASKS.replace(...typed));
+  project.change('tmp*', 'tmp_');
+  expect(await tool()).toMatch(/:\n {2}run `rm -rf tmp_`$/);
 });
 
 const SIGNS = [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।', '', './', '../', '--', '::', '?!', '**'];
