@@ -31,7 +31,9 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   const next = findNext(after);
   const wasWatched = new Set(followed.filter((one) => one.before.isWatched).map(({ latest }) => latest));
   const named = new Set<string | undefined>(namedIds(call));
-  const isWatched = (task: TaskSnapshot) => wasWatched.has(task) || task === next || named.has(task.id);
+  const rejected = new Set(followed.filter(isRejected).map(({ latest }) => latest));
+  const isWatched = (task: TaskSnapshot) =>
+    wasWatched.has(task) || task === next || named.has(task.id) || rejected.has(task);
   const watched = followed.filter(({ latest }) => isWatched(latest));
   const ofSharedParts = compareSharedParts(before, after, watched);
 
@@ -57,6 +59,11 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   const gone = followed.filter((one) => !one.after).map((one) => one.before);
   const snapshot = markWatched(after, gone, (task) => isWatched(task) && !ended.has(task));
   return { toReport, own: [...own], losses, isNextUnknown, snapshot };
+}
+
+/** A finished task has got a Status such as `rejected`. That holds it, so it will not come up as next. */
+function isRejected({ before, latest }: Followed): boolean {
+  return !isUnfinished(before) && latest.state === 'other';
 }
 
 /** Nothing else will show the agent what is typed in a finished task. How it was finished is not reported. */

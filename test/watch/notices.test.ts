@@ -262,6 +262,23 @@ describe('words for a task that the agent completes', () => {
   });
 });
 
+test('a completed task that is set to rejected is heard with its reason, and stays watched', async () => {
+  const { project, tool, command } = await startAgent();
+  await command('complete', 'P1-A1');
+  project.change('COMPLETED', 'rejected').change(/completed \S+\n/, '$&\nThe header is missing.\n');
+  expect(await tool()).toBe(
+    notice(
+      'P1-A1 is held, so stop work on it for now. Its Status is:',
+      '  rejected',
+      'New in the text of P1-A1:',
+      '  The header is missing.',
+      NEXT_TWO,
+    ),
+  );
+  project.change('missing.', '$&\nSo is the footer.');
+  expect(await tool()).toBe(notice('New in the text of P1-A1:', '  So is the footer.'));
+});
+
 test('a task that is reopened within the call that completed it is said to be next', async () => {
   const { project, commands } = await startAgent();
   const reopen = () => project.change('COMPLETED', 'TODO');
