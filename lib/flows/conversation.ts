@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { ignoreSystemError, versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
-import { NO_CALL, namedIds, type ToolCall } from '../watch/tool-call';
+import { joinCalls, NO_CALL, namedIds, type ToolCall } from '../watch/tool-call';
 import type { Memory, Occasion } from './report-changes';
 
 /** A memory that another version has saved in another shape counts as missing. */
@@ -59,7 +59,7 @@ export class Conversation {
 
   /** The next notice then still knows that `git stash && npm test` has run git, although the tests failed. */
   async postpone(call: ToolCall): Promise<void> {
-    if (call.commands.length === 0 && !call.hasRunGit) return;
+    if (call.commands.length === 0 && !call.gitEffect) return;
     const withoutInput = { ...call, input: undefined };
     await this.stamp.withLock(() =>
       this.stamp.save({ ...this.stamp.read(), postponed: this.withPostponed(withoutInput) }),
@@ -67,13 +67,7 @@ export class Conversation {
   }
 
   private withPostponed(call: ToolCall): ToolCall {
-    const { commands, tokens, hasRunGit } = this.stamp.read()?.postponed ?? NO_CALL;
-    return {
-      commands: [...commands, ...call.commands],
-      tokens: [...tokens, ...call.tokens],
-      hasRunGit: hasRunGit || call.hasRunGit,
-      input: call.input,
-    };
+    return joinCalls({ ...NO_CALL, ...this.stamp.read()?.postponed }, call);
   }
 
   private mayHaveNews({ call, reader, isStart }: Occasion): boolean {

@@ -1,7 +1,9 @@
 // Reads active.md and INTENT.md for the hook, and gives the notice of what has changed since its last event.
 // commands/hook.ts calls conversation.ts, which holds the saved files and calls this one. The steps are in watch/:
 //
-//   tool-call.ts        what the agent's call has run
+//   tool-call.ts        what the agent's call has run, with the help of:
+//     script.ts           its commands, as words
+//     git-effect.ts       what its git commands can do
 //   snapshot.ts         what the files say
 //   replay.ts           which files the call's edit reproduces
 //   select-changes.ts   what the agent is told, with the help of:
@@ -89,14 +91,14 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
 async function readFiles(
   root: string,
   earlier: Reading,
-  { hasRunGit }: ToolCall,
+  { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
   const intent = readIntent(root);
-  const goal = intent.trim() || hasRunGit ? goalOf(intent) : earlier.snapshot.goal;
+  const goal = intent.trim() || gitEffect ? goalOf(intent) : earlier.snapshot.goal;
   const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${intent}\n`) };
 
   const isMissing = !versionOfFile(join(root, ACTIVE));
-  if (isMissing && hasRunGit)
+  if (isMissing && gitEffect)
     return { snapshot: { ...EMPTY_SNAPSHOT, goal }, fileTexts: { ...fileTexts, [ACTIVE]: '' } };
   const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
   // `readTaskFile` would wait a second for a missing or empty file, and then read it as having no tasks.

@@ -4,6 +4,7 @@ import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edit
 import { followTasks } from '../tasks/identity';
 import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
+import { remarkOf } from '../tasks/read/syntax';
 import { formatName } from '../tasks/show/as-typed';
 import type { SharedText, Snapshot, TaskSnapshot } from './snapshot';
 
@@ -41,6 +42,13 @@ export interface Followed {
 /** Whether the change finishes or deletes its task. */
 export function endsTask({ part, now, task }: Change): boolean {
   return (part === 'Status' && !!task && !isUnfinished(task)) || (part === 'presence' && !now);
+}
+
+/** Whether the change puts new words in its task's Note, its text or the remark of its Status. */
+export function addsWords({ part, was = '', now }: Change): boolean {
+  if (part !== 'Status' && part !== 'Note' && part !== 'text') return false;
+  const words = part === 'Status' ? remarkOf(now ?? '') : now;
+  return !!words && !was.includes(words);
 }
 
 /** In the earlier order of the file. */

@@ -18,7 +18,7 @@ import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
 import type { Change } from './changes';
-import { formatLosses } from './git-losses';
+import { formatLosses, type Losses } from './git-losses';
 
 /** In characters. The rest of the 2,000 is for the age fact, which may follow. */
 const BUDGET = 1800;
@@ -36,7 +36,7 @@ const SCALES = [
 const AFFECTS_NEXT: Change['part'][] = ['next', 'Status', 'presence', 'project', 'current project'];
 
 export interface NoticeContext {
-  losses: Change[];
+  losses: Losses | undefined;
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
   isNextUnknown: boolean;
@@ -66,10 +66,10 @@ export function formatNotice(changes: Change[], { losses, queue, isNextUnknown, 
       ? [...formatOvertaken(queue, changes), ...formatWhatNow(queue, { budget: scale.next, isKnown: !isNextUnknown })]
       : [];
     const room = BUDGET - [...start, ...end].join('\n').length;
-    lines = [...start, ...formatLosses(losses, changes, room), ...end].map(printable);
+    lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfGoalAlone = [...changes, ...losses].every(({ part }) => part === 'goal');
+  const isOfGoalAlone = [...changes, ...(losses?.changes ?? [])].every(({ part }) => part === 'goal');
   return lines.length === 0 || isOfGoalAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
 }
 

@@ -1,27 +1,52 @@
 // `git reset --hard` erases a person's uncommitted edits, and `git checkout` may reopen a finished task. So after such
-// a command, the notice also quotes what has gone from any open task, watched or not, and from any heading:
+// a command, the notice also quotes what has gone from any open task, watched or not, and from any heading. Its advice
+// depends on what the command can do (see git-effect.ts):
 //
 //   These words have gone:
 //     Note of P1-A3: never touch prod
-//   The git command may have done this, so put back what was not meant to go, and …
+//   The git command may have done this, so put back what was not meant to go.
 
 import { compareLines } from '../tasks/edits';
 import { subtract } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
 import { formatTitle, indent } from '../tasks/show/as-typed';
 import { clipLines } from '../tasks/show/details';
-import { type Change, type Followed, linesOf } from './changes';
-import type { Snapshot } from './snapshot';
+import { addsWords, type Change, type Followed, linesOf } from './changes';
+import type { GitEffect } from './git-effect';
+import { findNext, hasWords, type Snapshot } from './snapshot';
 
-const ADVICE =
-  'The git command may have done this, so put back what was not meant to go, and do not redo work that is on another branch or in a stash.';
+const PUT_BACK = 'The git command may have done this, so put back what was not meant to go.';
+const DO_NOT_RETYPE =
+  'The git command may have done this. The stash or the branch that was left may have what has gone, so do not retype it.';
+const DO_NOT_REDO = 'Do not redo work that is finished there.';
 
 /** In characters: what this part of a notice takes besides its quotes, and what the quotes get at least. */
-const OWN_WORDS = 200;
+const OWN_WORDS = 220;
 const SHORTEST_QUOTES = 200;
 
-/** `toReport` is what the agent is told in any case. */
-export function findLosses(before: Snapshot, after: Snapshot, followed: Followed[], toReport: Change[]): Change[] {
+export interface Losses {
+  changes: Change[];
+  advice: string;
+}
+
+interface Comparison {
+  before: Snapshot;
+  after: Snapshot;
+  followed: Followed[];
+  /** What the agent is told in any case. */
+  toReport: Change[];
+  own: Set<Change>;
+}
+
+/** Undefined if nothing has gone. */
+export function findLosses(effect: GitEffect, comparison: Comparison): Losses | undefined {
+  const changes = findLostChanges(comparison).filter((change) => !comparison.own.has(change));
+  if (changes.length === 0) return undefined;
+  if (effect === 'discards') return { changes, advice: PUT_BACK };
+  return { changes, advice: mayBeRejection(comparison) ? DO_NOT_RETYPE : `${DO_NOT_RETYPE} ${DO_NOT_REDO}` };
+}
+
+function findLostChanges({ before, after, followed, toReport }: Comparison): Change[] {
   const open = followed.filter((one) => isUnfinished(one.before) || isUnfinished(one.latest));
   const placeOf = new Map(before.texts.flatMap(({ place, lines }) => lines.map((line) => [line, place])));
   const ofTexts = compareLines(linesOf(before.texts), linesOf(after.texts)).map(
@@ -33,21 +58,36 @@ export function findLosses(before: Snapshot, after: Snapshot, followed: Followed
   return [...changes.filter(isLoss), ...(reported('Status').length === 0 ? reported('next') : [])];
 }
 
-/** A Status that stops work is no loss, whatever it has replaced. A person's "stop" must not be put in doubt. */
-function isLoss({ part, was, now, task }: Change): boolean {
-  if (!was || now?.includes(was)) return false;
-  if (part !== 'Status' || !task) return true;
-  return was.startsWith('TODO') ? task.state === 'todo' : isUnfinished(task);
+function isLoss(change: Change): boolean {
+  const { was, now } = change;
+  const hasLostWords = !!was && !now?.includes(was);
+  return hasLostWords && !isNewStop(change);
+}
+
+/** The task is now finished, or was open and is now held. That may be a person's "stop", so it is not put in doubt. */
+function isNewStop({ part, was = '', task }: Change): boolean {
+  if (part !== 'Status' || !task) return false;
+  return !isUnfinished(task) || (task.state === 'other' && was.startsWith('TODO'));
+}
+
+/** A person rejects work by reopening its task and saying why. So a task that is back with new words may need redoing. */
+function mayBeRejection({ after, followed, own }: Comparison): boolean {
+  const next = findNext(after);
+  const isNextNew = next && !followed.some((one) => one.after === next);
+  if (isNextNew && hasWords(next)) return true;
+  return followed.some(({ before, latest, changes }) => {
+    const isBack = latest === next || (!isUnfinished(before) && isUnfinished(latest));
+    return isBack && changes.some((change) => addsWords(change) && !own.has(change));
+  });
 }
 
 /** `stated` are the changes in the rest of the notice. What that quotes as gone is not quoted again. */
-export function formatLosses(losses: Change[], stated: Change[], room: number): string[] {
-  if (losses.length === 0) return [];
+export function formatLosses({ changes, advice }: Losses, stated: Change[], room: number): string[] {
   const quoted = stated.filter(({ part, now }) => !now && ['Note', 'text', 'heading text'].includes(part));
-  const unquoted = subtract(losses, quoted, ({ place, subject, was }) => `${place ?? subject} ${was}`);
+  const unquoted = subtract(changes, quoted, ({ place, subject, was }) => `${place ?? subject} ${was}`);
   const { lines, isWhole } = clipLines(unquoted.flatMap(quoteLoss), Math.max(room - OWN_WORDS, SHORTEST_QUOTES));
-  if (lines.length === 0) return [ADVICE];
-  return [isWhole ? 'These words have gone:' : 'These words, and more, have gone:', ...indent(lines), ADVICE];
+  if (lines.length === 0) return [advice];
+  return [isWhole ? 'These words have gone:' : 'These words, and more, have gone:', ...indent(lines), advice];
 }
 
 function quoteLoss({ part, subject, place, was = '', task }: Change): string[] {

@@ -9,6 +9,7 @@
 import { resolve } from 'node:path';
 import { redact } from '../secrets';
 import { ignoreSystemError, realPath } from '../system/files';
+import { isPatch } from './tool-call';
 
 interface Replacement {
   /** A relative path starts from the hook's working folder, as it does for the host's tools. */
@@ -54,7 +55,7 @@ function replay(text: string, replacements: Replacement[]): string | undefined {
 function readReplacements(input: unknown): Replacement[] {
   const fields = (input ?? {}) as Record<string, unknown>;
   const patch = fields.command ?? input;
-  if (typeof patch === 'string' && patch.startsWith('*** ')) return readPatch(patch);
+  if (typeof patch === 'string' && isPatch(patch)) return readPatch(patch);
   const path = fields.file_path ?? fields.path;
   const was = fields.old_string ?? fields.old_str;
   const now = fields.new_string ?? fields.new_str;

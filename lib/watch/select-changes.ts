@@ -8,7 +8,7 @@ import { ACTIVE } from '../system/root';
 import { isUnfinished } from '../tasks/read/model';
 import { findOwnChanges } from './authorship';
 import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
-import { findLosses } from './git-losses';
+import { findLosses, type Losses } from './git-losses';
 import { isNextExpected } from './next-task';
 import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, type ToolCall } from './tool-call';
@@ -17,7 +17,7 @@ export interface Selection {
   toReport: Change[];
   own: Change[];
   /** What a git command in the call may have taken away. */
-  losses: Change[];
+  losses: Losses | undefined;
   /** The next task was not watched until now, so the agent has not been told what it says. */
   isNextUnknown: boolean;
   /** To be compared with the files at the next event. */
@@ -52,7 +52,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   });
   const ofNext: Change[] = mustNameNext ? [{ part: 'next', was: findNext(before)?.id }] : [];
   const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter(isOfOthers);
-  const losses = call.hasRunGit ? findLosses(before, after, followed, toReport).filter(isOfOthers) : [];
+  const losses = call.gitEffect && findLosses(call.gitEffect, { before, after, followed, toReport, own });
 
   // What stays watched?
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));

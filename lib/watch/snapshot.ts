@@ -6,6 +6,7 @@ import { type Content, contentOf } from '../tasks/edits';
 import type { Identity } from '../tasks/identity';
 import { isFinishedByHand, isUpcoming, originalOf, type Queue } from '../tasks/queue';
 import { type Archive, isUnfinished, type Source, type State, type Task, type TaskFile } from '../tasks/read/model';
+import { remarkOf } from '../tasks/read/syntax';
 import { quoteName } from '../tasks/show/details';
 import { headingsOver, headingsOverAny, textOfNoOwner, textUnder } from '../tasks/show/written';
 
@@ -95,6 +96,11 @@ function readHeadingTexts(file: TaskFile): SharedText[] {
     lines: textUnder(file, heading),
     isForOpenTask: overOpenTasks.has(heading),
   }));
+}
+
+/** Whether it has more than a title and a plain Status. */
+export function hasWords({ content: { Status, Note, text } }: TaskSnapshot): boolean {
+  return Note.length > 0 || text.length > 0 || remarkOf(Status) !== '';
 }
 
 export function findNext({ tasks }: Snapshot): TaskSnapshot | undefined {

@@ -2,13 +2,14 @@
 
 import { redact } from '../secrets';
 import type { HookEvent } from '../system/stdin';
+import { findGitEffect, type GitEffect, strongestOf } from './git-effect';
+import { HERE_DOCUMENT, WORD_PART } from './script';
 
 export interface ToolCall {
   commands: TaskCommand[];
   /** The tokens in its output. A file that it prints may have tokens too, so only those of its `commands` count. */
   tokens: Token[];
-  /** It has run one of the git commands that can discard edits. */
-  hasRunGit: boolean;
+  gitEffect?: GitEffect;
   /** What replay.ts searches for edits. A call that has failed has none. */
   input?: unknown;
 }
@@ -29,7 +30,7 @@ interface Token {
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { commands: [], tokens: [], hasRunGit: false };
+export const NO_CALL: ToolCall = { commands: [], tokens: [] };
 
 export const TOKENS_OF: Record<string, string[]> = {
   add: ['ADDED', 'EXISTS'],
@@ -42,22 +43,33 @@ export const TOKENS_OF: Record<string, string[]> = {
 
 /** Every host has `tool_input`. Each has its own field for the output, so all the other fields are searched. */
 export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCall {
-  const script = String((input as { command?: unknown } | undefined)?.command ?? '');
+  const command = String((input as { command?: unknown } | undefined)?.command ?? '');
+  const script = isPatch(command) ? '' : command;
   const commands = readTaskCommands(script);
   const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
   const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
   const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
-  return { commands, tokens, hasRunGit: GIT_COMMAND.test(script), input: hasFailed ? undefined : input };
+  return { commands, tokens, gitEffect: findGitEffect(script, { hasFailed }), input: hasFailed ? undefined : input };
 }
 
-/** Options such as `-C folder` and `--no-pager` may come first. */
-const GIT_COMMAND =
-  /\bgit(?:\.exe)?(?: +-[Cc] +(?:"[^"]*"|'[^']*'|\S+)| +--\S+)* +(?:checkout|switch|restore|reset|stash)\b/;
+/** A host may send the input of `apply_patch` as a command. */
+export function isPatch(text: string): boolean {
+  return text.startsWith('*** ');
+}
+
+/** What both calls have run, with the input of the later one. */
+export function joinCalls(earlier: ToolCall, later: ToolCall): ToolCall {
+  return {
+    commands: [...earlier.commands, ...later.commands],
+    tokens: [...earlier.tokens, ...later.tokens],
+    gitEffect: strongestOf([earlier.gitEffect, later.gitEffect]),
+    input: later.input,
+  };
+}
+
 /** As in `npm run -s task:note`, `node bin/task.js note` or `signal-task note`. */
 const COMMAND = /\btask(?::|(?:\.js)?["']? +)(add|switch|list|note|ask|complete)\b/;
-/** A part of a shell's word: a quoted string, an escaped character or a plain one. */
-const WORD_PART = /'[^']*'|"(?:[^"\\]|\\[\s\S])*"|\\.|[^\s'"\\;&|<>]/.source;
 /** They end with the shell's command, or at a redirection or a comment. A backslash continues a line. */
 const ARGUMENTS = `((?:(?! \\d>| #)(?:${WORD_PART}|[ \\t]|\\\\\\r?\\n))*)`;
 
@@ -78,7 +90,7 @@ function readTaskCommands(script: string): TaskCommand[] {
 
 /** Standard input, where it is a here-document, or a quoted string before a pipe. */
 function findPipedText(script: string): string {
-  return /<<-? *["']?(\w+)[^\n]*\n(.*?)\n\1/s.exec(script)?.[2] ?? /('[^']*'|"[^"]*") *\|/.exec(script)?.[1] ?? '';
+  return HERE_DOCUMENT.exec(script)?.[3] ?? /('[^']*'|"[^"]*") *\|/.exec(script)?.[1] ?? '';
 }
 
 /** The tasks that the agent has named in a command. The token may be cut off, or the id may be in a variable. */

@@ -2,14 +2,17 @@
 
 import { describe, expect, test } from 'vitest';
 import { INTENT_TEMPLATE } from '../../lib/templates';
-import { below, inNote, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { repository } from '../support/project';
+import { random, seeds } from '../support/random';
 
 const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const GONE = 'These words have gone:';
-const ADVICE =
-  'The git command may have done this, so put back what was not meant to go, and do not redo work that is on another branch or in a stash.';
+const ADVICE = 'The git command may have done this, so put back what was not meant to go.';
+const DO_NOT_RETYPE =
+  'The git command may have done this. The stash or the branch that was left may have what has gone, so do not retype it.';
+const SET_ASIDE = `${DO_NOT_RETYPE} Do not redo work that is finished there.`;
 
 /** `typed` are a person's uncommitted edits, which the hook has seen. */
 async function start(typed = [], { text = TASKS, host } = {}) {
@@ -78,18 +81,68 @@ test('git puts the template back in place of the goal', async () => {
   );
 });
 
-test.each([
-  ['restore .', true],
-  ['checkout -- active.md', true],
-  ['switch --discard-changes main', true],
-  ['stash', true],
-  ['-C . --no-pager reset --hard', true],
-  ['commit -m "reset the counter"', false],
-  ['log --grep stash', false],
-])('after `git %s`, what has gone from a later task is quoted: %s', async (args, isQuoted) => {
-  const { project, shell } = await start([inNote('P1-A3', 'ask Sam')]);
-  project.write({ 'active.md': TASKS });
-  expect((await shell(`npm test && git ${args}`)).includes('ask Sam')).toBe(isQuoted);
+test('git discards the choice of the current project', async () => {
+  const { git } = await start([['project: app', 'project: web']], { text: `${TASKS}\n## P2: web\n\n- P2-A1: Site\n` });
+  expect(await git('restore', '.')).toContain(`${GONE}\n  current project: web\n${ADVICE}`);
+});
+
+test('a task that the owner has deleted in a commit is not to be put back after a pull', async () => {
+  const { project, shell } = await start();
+  project.sh('git checkout -qb side && git branch -f upstream && git checkout -q upstream');
+  project.change(blockOf('P1-A3'), '').commit().git('checkout', '-q', 'side');
+  const line = 'git checkout main && git pull . upstream';
+  expect(await shell(line, project.sh(line))).toBe(notice(GONE, '  task P1-A3: Three [TODO]', SET_ASIDE));
+});
+
+// One real command of each form runs while a person removes something on purpose.
+test.each(seeds(Number(process.env.SEEDS ?? 5)))('the advice fits the git command (seed %i)', async (seed) => {
+  const { int, pick } = random(seed);
+  const COMMANDS = [
+    ...['git reset --hard', 'git restore .', 'git checkout -- active.md', 'git checkout -f', 'git clean -fd'].map(
+      (line) => [line, ADVICE],
+    ),
+    ...['git stash', 'git stash push -m "before git reset --hard"', 'git switch other', 'git checkout other'].map(
+      (line) => [line, SET_ASIDE],
+    ),
+    ...[
+      'git checkout -b new',
+      'git stash list',
+      'git stash && git stash pop',
+      'git restore app.js',
+      'git checkout app.js',
+      'git reset',
+      'git commit --allow-empty -m "Explain git reset --hard; git stash"',
+    ].map((line) => [line, undefined]),
+  ];
+  const text = TASKS.replace(...inNote('P1-A3', 'Alpha'))
+    .replace(...below('P1-A2', 'Bravo'))
+    .replace(/$/, '\n## Rules\n\nCharlie\n');
+  const REMOVALS = [
+    ['Alpha', 'Alpha'],
+    ['Bravo', 'Bravo'],
+    ['Charlie', 'Charlie'],
+    [blockOf('P1-A3'), 'Three'],
+  ];
+  for (let step = 0; step < 10; step++) {
+    const { project, shell, tool } = await start([], { text, host: pick(['claude', 'codex', 'gemini', 'cursor']) });
+    project.commit({ 'app.js': 'old' }).write({ 'app.js': 'new' }).git('branch', 'other');
+    const hasTyped = int(2) === 0;
+    if (hasTyped) project.change(...inNote('P1-A2', 'Delta'));
+    await tool();
+
+    const [command, advice] = pick(COMMANDS);
+    const line = pick([command, `true && ${command} 2>&1 | cat`, `(${command}) # not git stash`, `cd .\n${command}`]);
+    const output = project.sh(line);
+    const [removed, word] = pick(REMOVALS);
+    project.change(removed, '');
+    const said = await shell(line, output);
+    const isLost = hasTyped && !project.read().includes('Delta');
+    expect([said.split('\n').at(-1), said.includes(word), said.includes('Delta')], line).toEqual([
+      advice ?? '',
+      !!advice,
+      isLost,
+    ]);
+  }
 });
 
 describe('finished work is not to be redone', () => {
@@ -98,7 +151,7 @@ describe('finished work is not to be redone', () => {
     '  TODO',
     GONE,
     '  Status of P1-A1: COMPLETED',
-    ADVICE,
+    SET_ASIDE,
     'P1-A2 is no longer next. If you are working on it, you may finish it first.',
     'Next: P1-A1: Export',
   );
@@ -122,7 +175,27 @@ describe('finished work is not to be redone', () => {
     await git('checkout', '-b', 'side');
     await commands(['complete', 'P1-A1'], ['archive']);
     project.commit();
-    expect(await git('checkout', 'main')).toMatch(/do not redo work[\s\S]*Next: P1-A1: Export$/);
+    expect(await git('checkout', 'main')).toMatch(/Do not redo work[\s\S]*Next: P1-A1: Export$/);
+  });
+});
+
+describe('work that may have been rejected on the other branch is not called finished', () => {
+  test.each([
+    ['text', below('P1-A1', 'Still broken.'), []],
+    ['a Note', inNote('P1-A1', 'Still broken.'), []],
+    ['a remark', ['TODO', 'TODO (Still broken.)'], []],
+    ['a hold', ['TODO', 'rejected: Still broken.'], []],
+    ['text, and is archived here', below('P1-A1', 'Still broken.'), [['archive']]],
+  ])('where its task has gained %s', async (_, rejection, more) => {
+    const { project, shell, commands } = await start();
+    project
+      .change(...rejection)
+      .commit()
+      .git('checkout', '-qb', 'side', 'HEAD~1');
+    await commands(['complete', 'P1-A1'], ...more);
+    project.commit();
+    const said = await shell('git checkout main', project.git('checkout', 'main'));
+    expect([said.includes('Still broken.'), said.split('\n').includes(DO_NOT_RETYPE)]).toEqual([true, true]);
   });
 });
 
@@ -145,7 +218,7 @@ describe('git takes nothing from a notice', () => {
     project.write({ 'active.md': boardWith(1).replace(...inNote('P1-A1', words)) });
     const text = await shell('git checkout old');
     expect(text).toContain(`${words}\nThese words, and more, have gone:\n  task P1-A2: Task number 2 [TODO]\n`);
-    expect([text.endsWith(ADVICE), text.length < 1850]).toEqual([true, true]);
+    expect([text.endsWith(DO_NOT_RETYPE), text.length < 1850]).toEqual([true, true]);
   });
 });
 

@@ -1,0 +1,114 @@
+// What the git commands of a call can do to our files. git-losses.ts words its advice to fit.
+//
+//   git reset --hard, git restore .              discards     what has gone may be nowhere else
+//   git stash, git checkout main                 sets aside   the stash, or the branch that was left, has it
+//   git checkout -b fix, git restore app.js      neither      git cannot have changed them
+//
+// Only the commands are read, not git's state, because a person's undo leaves the same files as the agent's does.
+
+import { statSync } from 'node:fs';
+import { ignoreSystemError } from '../system/files';
+import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
+import { splitScript } from './script';
+
+export type GitEffect = 'discards' | 'sets aside' | undefined;
+
+/** `git -C app checkout -qf main -- src` has the flags `-q` and `-f`, the operand `main` and the path `src`. */
+interface GitCommand {
+  name: string;
+  flags: string[];
+  operands: string[];
+  /** What follows `--`. */
+  paths: string[];
+}
+
+/** A call that has failed may have stopped before its last commands. */
+export function findGitEffect(script: string, { hasFailed }: { hasFailed: boolean }): GitEffect {
+  // Most calls do not mention git, and the hook runs after every one.
+  if (!script.includes('git')) return undefined;
+  const commands = splitScript(script).flatMap((words) => readGitCommand(words) ?? []);
+  const stashes = commands.filter(({ name }) => name === 'stash');
+  return strongestOf([...commands.map(effectOf), ...effectsOfStashes(stashes, hasFailed)]);
+}
+
+export function strongestOf(effects: GitEffect[]): GitEffect {
+  return effects.includes('discards') ? 'discards' : effects.find(Boolean);
+}
+
+function readGitCommand(words: string[]): GitCommand | undefined {
+  // A wrapper such as `sudo` may come first. After `echo`, or the `--` of `npm run`, the words are only text.
+  const start = words.findIndex((word) => /(?:^|[\\/])git(?:\.exe)?$|^(?:echo|--)$/.test(word));
+  if (!words[start]?.includes('git')) return undefined;
+  let at = start + 1;
+  while (words[at]?.startsWith('-')) at += ['-C', '-c', '--git-dir', '--work-tree'].includes(words[at] ?? '') ? 2 : 1;
+  const [name = '', ...rest] = words.slice(at);
+  const args = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
+  const isFlag = (arg: string) => /^-./.test(arg);
+  const isMessage = (i: number) => name === 'stash' && /^-\w*m$|^--message$/.test(args[i - 1] ?? '');
+  return {
+    name,
+    flags: args.filter(isFlag).flatMap((arg) => (arg.startsWith('--') ? arg : [...arg.slice(1)].map((c) => `-${c}`))),
+    operands: args.filter((arg, i) => !isFlag(arg) && !isMessage(i)),
+    paths: rest.slice(args.length + 1),
+  };
+}
+
+function effectOf(command: GitCommand): GitEffect {
+  const { name, flags, operands, paths } = command;
+  const has = (...wanted: string[]) => wanted.some((flag) => flags.includes(flag));
+  const namesOurFiles = [...operands, ...paths].some(coversOurFiles);
+  switch (name) {
+    case 'reset':
+      return has('--hard') ? 'discards' : undefined;
+    case 'clean':
+      return has('-n', '--dry-run') ? undefined : 'discards';
+    case 'restore':
+      return namesOurFiles && (!has('--staged', '-S') || has('--worktree', '-W')) ? 'discards' : undefined;
+    case 'checkout':
+    case 'switch':
+      if (namesOurFiles) return 'discards';
+      return effectOfCheckout(command, has);
+    default:
+      return has('--abort') ? 'discards' : undefined;
+  }
+}
+
+function effectOfCheckout({ name, operands, paths }: GitCommand, has: (...flags: string[]) => boolean): GitEffect {
+  // The name of a new branch comes before the branch that it starts from.
+  const [target = 'HEAD', ...more] = operands.slice(has('-b', '-B', '-c', '-C', '--create', '--orphan') ? 1 : 0);
+  const isOfOtherFiles = name === 'checkout' && (paths.length > 0 || more.length > 0 || isPath(target));
+  if (isOfOtherFiles) return undefined;
+  if (has('-f', '--force', '--discard-changes')) return 'discards';
+  return target === 'HEAD' ? undefined : 'sets aside';
+}
+
+/** In `git checkout NAME`, only the disk tells a file from a branch. A branch is often named like a folder. */
+function isPath(operand: string): boolean {
+  return /^\.|\*|\/$/.test(operand) || !!ignoreSystemError(() => statSync(operand).isFile());
+}
+
+function coversOurFiles(path: string): boolean {
+  const last =
+    path
+      .replace(/[\\/]$/, '')
+      .split(/[\\/]/)
+      .at(-1) ?? '';
+  return ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(last);
+}
+
+/** The effect of each stash that the call makes. It has none if it is popped again. */
+function effectsOfStashes(commands: GitCommand[], hasFailed: boolean): GitEffect[] {
+  const stack: GitEffect[] = [];
+  for (const { operands, paths } of commands) {
+    const [action = 'push', ...rest] = operands;
+    const files = action === 'push' ? [...rest, ...paths] : [];
+    if (action === 'push' || action === 'save') {
+      stack.push(files.length === 0 || files.some(coversOurFiles) ? 'sets aside' : undefined);
+    } else if (action === 'pop' || action === 'apply') {
+      if (!hasFailed) stack.pop();
+    } else if (action === 'drop' || action === 'clear') {
+      if (stack.pop()) return ['discards'];
+    }
+  }
+  return stack;
+}
