@@ -8,8 +8,10 @@
 //   replay.ts           which files the call's edit reproduces
 //   select-changes.ts   what the agent is told, with the help of:
 //     changes.ts          what differs between two snapshots
+//     added.ts            what has changed in the tasks that the call has added
 //     authorship.ts       which of those changes are the agent's own
 //     next-task.ts        whether the agent expects the task that is now next
+//     unseen.ts           which words it has not been shown
 //     git-losses.ts       what a git command may have taken away
 //   repeat.ts           what is told again, because a subagent may have got it
 //   format-notice.ts    the changes, in words
@@ -27,7 +29,7 @@ import type { Change } from '../watch/changes';
 import { formatNotice } from '../watch/format-notice';
 import { addToRepeat } from '../watch/repeat';
 import { isReproduced, toReplayText } from '../watch/replay';
-import { selectChanges } from '../watch/select-changes';
+import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
 import { clipGoal, goalOf, readIntent } from './intent';
@@ -62,8 +64,7 @@ export interface Occasion {
 /** What to keep where there is nothing to compare with. */
 export async function startMemory(root: string, call: ToolCall): Promise<Memory> {
   const { snapshot, fileTexts } = await readFiles(root, { snapshot: EMPTY_SNAPSHOT, fileTexts: {} }, call);
-  const watched = selectChanges(EMPTY_SNAPSHOT, snapshot, call, []).snapshot;
-  return { snapshot: watched, fileTexts, toRepeat: [] };
+  return { snapshot: markFirstSnapshot(snapshot, call), fileTexts, toRepeat: [] };
 }
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
@@ -77,7 +78,7 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
   const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
     losses: selection.losses,
     queue: isStart ? undefined : queue,
-    isNextUnknown: selection.isNextUnknown,
+    printsNextInFull: selection.printsNextInFull,
     goal: clipGoal(snapshot.goal),
   });
   const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };

@@ -11,7 +11,7 @@ import { wordsOf } from '../tasks/compare';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
 import type { Change } from './changes';
-import { hasPutOnTop, hasToken, TOKENS_OF, type ToolCall } from './tool-call';
+import { hasToken, idsPutOnTop, TOKENS_OF, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall, reproduced: string[]): Set<Change> {
   const isInReproducedFile = ({ part }: Change) => reproduced.includes(part === 'goal' ? INTENT : ACTIVE);
@@ -29,7 +29,7 @@ function isShownByToken({ part, was = '', now, task }: Change, call: ToolCall): 
       if (has('VERIFY', 'COMPLETE') && isEntryOfGate(now ?? was)) return true;
       return has('VERIFY', 'ASKED', 'ASKED_UNSENT') && !was && isEmptyAnswer(now ?? '');
     case 'heading':
-      return hasPutOnTop(call, task?.id);
+      return idsPutOnTop(call).has(task?.id);
     case 'current project':
       return hasToken(call, ['SWITCH'], printable(now ?? ''));
     default:

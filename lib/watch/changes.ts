@@ -6,7 +6,7 @@ import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
 import { remarkOf } from '../tasks/read/syntax';
 import { formatName } from '../tasks/show/as-typed';
-import type { SharedText, Snapshot, TaskSnapshot } from './snapshot';
+import { type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
 
 /** `was` and `now` are a line before and after, except where a part says otherwise. */
 export interface Change extends LineEdit {
@@ -19,7 +19,7 @@ export interface Change extends LineEdit {
     | 'heading text'
     | 'text for no open task'
     | 'current project' // Its name.
-    | 'next' // `was` is the id of the task that was next.
+    | 'next' // `was` is the id of the task that was next, unless the agent has moved on from it by itself.
     | 'goal';
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
@@ -54,13 +54,14 @@ export function addsWords({ part, was = '', now }: Change): boolean {
 /** In the earlier order of the file. */
 export function compareTasks(earlier: Snapshot, later: Snapshot): Followed[] {
   const pairs = followTasks(earlier.tasks, later.tasks);
-  return earlier.tasks.map((before) => {
-    const after = pairs.get(before);
-    const latest = after ?? before;
-    const edits = [...compareIdAndLocation(before, after), ...findEdits(before.content, latest.content)];
-    const changes = edits.map((edit) => ({ ...edit, subject: formatName(latest), task: latest }));
-    return { before, after, latest, changes };
-  });
+  return earlier.tasks.map((before) => follow(before, pairs.get(before)));
+}
+
+export function follow(before: TaskSnapshot, after: TaskSnapshot | undefined): Followed {
+  const latest = after ?? before;
+  const edits = [...compareIdAndLocation(before, after), ...findEdits(before.content, latest.content)];
+  const changes = edits.map((edit) => ({ ...edit, subject: formatName(latest), task: latest }));
+  return { before, after, latest, changes };
 }
 
 function compareIdAndLocation(before: TaskSnapshot, after: TaskSnapshot | undefined): Change[] {
@@ -92,11 +93,10 @@ export function compareSharedParts(before: Snapshot, after: Snapshot, watched: F
 
 /** The heading text of each task, before and after. A change that several tasks share is given once. */
 function compareHeadingTexts(before: Snapshot, after: Snapshot, tasks: Followed[]): Change[] {
-  const textsOf = ({ texts }: Snapshot, task: TaskSnapshot) => task.textIndexes.map((i) => texts[i] as SharedText);
   const changes = tasks.flatMap(({ before: earlier, after: task }) => {
     if (!task || earlier.isGone || task.isGone || !isUnfinished(task)) return [];
-    const old = textsOf(before, earlier);
-    const present = textsOf(after, task);
+    const old = textsOver(before, earlier);
+    const present = textsOver(after, task);
     return compareLines(linesOf(old), linesOf(present)).map((edit): Change => {
       const home = [...present, ...old].find(({ lines }) => lines.includes(edit.now ?? edit.was ?? ''));
       return { ...edit, part: 'heading text', place: home?.place, subject: formatName(task) };

@@ -39,7 +39,7 @@ export interface NoticeContext {
   losses: Losses | undefined;
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
-  isNextUnknown: boolean;
+  printsNextInFull: boolean;
   /** The start of the goal, in one line. */
   goal: string;
 }
@@ -52,7 +52,7 @@ interface Statement {
   change: Change;
 }
 
-export function formatNotice(changes: Change[], { losses, queue, isNextUnknown, goal }: NoticeContext): string[] {
+export function formatNotice(changes: Change[], { losses, queue, printsNextInFull, goal }: NoticeContext): string[] {
   const statements = toStatements(changes, goal);
   const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
   let lines: string[] = [];
@@ -63,7 +63,10 @@ export function formatNotice(changes: Change[], { losses, queue, isNextUnknown, 
       ...formatReopening(changes),
     ];
     const end = hasNext
-      ? [...formatOvertaken(queue, changes), ...formatWhatNow(queue, { budget: scale.next, isKnown: !isNextUnknown })]
+      ? [
+          ...formatOvertaken(queue, changes),
+          ...formatWhatNow(queue, { budget: scale.next, isKnown: !printsNextInFull }),
+        ]
       : [];
     const room = BUDGET - [...start, ...end].join('\n').length;
     lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);

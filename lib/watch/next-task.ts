@@ -3,7 +3,7 @@
 import { isEmptyAnswer } from '../tasks/note-entries';
 import type { Change, Followed } from './changes';
 import type { TaskSnapshot } from './snapshot';
-import { hasPutOnTop, hasToken, type ToolCall } from './tool-call';
+import { hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 
 /** `followed` is in the earlier order of the file, and `own` has the agent's own changes. */
 export function isNextExpected(
@@ -14,12 +14,19 @@ export function isNextExpected(
 ): boolean {
   const hasSwitched = [...own].some(({ part }) => part === 'current project');
   if (hasSwitched) return true;
+  if (hasLostTaskOnTop(followed, call)) return false;
   const firstLeft = followed.find((one) => one.before.isReady && !hasRemovedFromQueue(one, own, call));
   if (!next) return !firstLeft;
   if (next === firstLeft?.after) return true;
   const isOnlyTask = !firstLeft && hasToken(call, ['ADDED'], next.id);
-  if (isOnlyTask || hasPutOnTop(call, next.id)) return true;
+  if (isOnlyTask || idsPutOnTop(call).has(next.id)) return true;
   return followed.some((one) => one.after === next && hasMadeReady(one, own));
+}
+
+/** A task that the call has put first is no longer in the file, although the agent has not completed it. */
+function hasLostTaskOnTop(followed: Followed[], call: ToolCall): boolean {
+  const present = new Set(followed.map(({ after }) => after?.id));
+  return [...idsPutOnTop(call)].some((id) => !present.has(id) && !hasToken(call, ['COMPLETE'], id));
 }
 
 /** The agent has completed the task, or asked about it. */

@@ -31,6 +31,8 @@ export interface TaskSnapshot extends Identity {
   /** Where the text of each of those headings is in `texts`. */
   textIndexes: number[];
   isWatched?: boolean;
+  /** See unseen.ts. */
+  hasUnseenWords?: boolean;
   /** It is no longer in active.md. It may be in archive.md. */
   isGone?: boolean;
 }
@@ -41,6 +43,7 @@ export interface SharedText {
   lines: string[];
   /** An open task is shown with this text. */
   isForOpenTask: boolean;
+  hasUnseenWords?: boolean;
 }
 
 export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
@@ -101,6 +104,11 @@ function readHeadingTexts(file: TaskFile): SharedText[] {
 /** Whether it has more than a title and a plain Status. */
 export function hasWords({ content: { Status, Note, text } }: TaskSnapshot): boolean {
   return Note.length > 0 || text.length > 0 || remarkOf(Status) !== '';
+}
+
+/** The text of each heading that the task is under. */
+export function textsOver({ texts }: Snapshot, task: TaskSnapshot): SharedText[] {
+  return task.textIndexes.map((i) => texts[i] as SharedText);
 }
 
 export function findNext({ tasks }: Snapshot): TaskSnapshot | undefined {

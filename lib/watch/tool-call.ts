@@ -9,6 +9,8 @@ export interface ToolCall {
   commands: TaskCommand[];
   /** The tokens in its output. A file that it prints may have tokens too, so only those of its `commands` count. */
   tokens: Token[];
+  /** The ids of the tasks that its commands have printed as next, with their words. */
+  shownAsNext: string[];
   gitEffect?: GitEffect;
   /** What replay.ts searches for edits. A call that has failed has none. */
   input?: unknown;
@@ -30,7 +32,7 @@ interface Token {
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { commands: [], tokens: [] };
+export const NO_CALL: ToolCall = { commands: [], tokens: [], shownAsNext: [] };
 
 export const TOKENS_OF: Record<string, string[]> = {
   add: ['ADDED', 'EXISTS'],
@@ -47,10 +49,29 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const script = isPatch(command) ? '' : command;
   const commands = readTaskCommands(script);
   const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
-  const printed = [...JSON.stringify(rest).matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
+  const output = commands.length > 0 ? JSON.stringify(rest) : '';
+  const printed = [...output.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
   const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
-  return { commands, tokens, gitEffect: findGitEffect(script, { hasFailed }), input: hasFailed ? undefined : input };
+  return {
+    commands,
+    tokens,
+    shownAsNext: findShownAsNext(output),
+    gitEffect: findGitEffect(script, { hasFailed }),
+    input: hasFailed ? undefined : input,
+  };
+}
+
+/**
+ * A task's words are indented, between its `Next:` line and the token. `tail`, `head` and `grep` each drop one of the
+ * three. The output is JSON, so a line end is written as `\n`.
+ */
+function findShownAsNext(output: string): string[] {
+  const beforeEachToken = output.split(/@@(?:OK|ERR):/).slice(0, -1);
+  return beforeEachToken.flatMap((text) => {
+    const [, id, below = ''] = /Next: (P\d+-A\d+): (.*)/s.exec(text) ?? [];
+    return id && below.includes('\\n  ') ? id : [];
+  });
 }
 
 /** A host may send the input of `apply_patch` as a command. */
@@ -63,6 +84,7 @@ export function joinCalls(earlier: ToolCall, later: ToolCall): ToolCall {
   return {
     commands: [...earlier.commands, ...later.commands],
     tokens: [...earlier.tokens, ...later.tokens],
+    shownAsNext: [...earlier.shownAsNext, ...later.shownAsNext],
     gitEffect: strongestOf([earlier.gitEffect, later.gitEffect]),
     input: later.input,
   };
@@ -100,12 +122,17 @@ export function namedIds({ commands, tokens }: ToolCall): string[] {
   return [...naming.flatMap(({ id }) => id ?? []), ...answering.map(({ subject }) => subject)];
 }
 
-/** Whether the output has a token with one of these names, for that id or project. `ADDED` may list several ids. */
-export function hasToken({ tokens }: ToolCall, names: string[], wanted = ''): boolean {
-  return tokens.some(({ name, subject }) => names.includes(name) && [subject, ...subject.split(',')].includes(wanted));
+/** The ids, or the project, that the output's tokens with one of these names are for. `ADDED` may list several ids. */
+export function subjectsOf({ tokens }: ToolCall, names: string[]): Set<string | undefined> {
+  const named = tokens.filter(({ name }) => names.includes(name));
+  return new Set(named.flatMap(({ name, subject }) => (name === 'ADDED' ? subject.split(',') : subject)));
+}
+
+export function hasToken(call: ToolCall, names: string[], subject: string | undefined): boolean {
+  return subjectsOf(call, names).has(subject);
 }
 
 /** Without `--top`, `add` moves nothing, although it answers `EXISTS` with the task's id. */
-export function hasPutOnTop(call: ToolCall, id: string | undefined): boolean {
-  return call.commands.some(({ hasTopFlag }) => hasTopFlag) && hasToken(call, ['ADDED', 'EXISTS'], id);
+export function idsPutOnTop(call: ToolCall): Set<string | undefined> {
+  return subjectsOf(call, call.commands.some(({ hasTopFlag }) => hasTopFlag) ? ['ADDED', 'EXISTS'] : []);
 }
