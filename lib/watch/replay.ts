@@ -32,7 +32,13 @@ export function isReproduced(input: unknown, path: string, before: string, after
   const isThatFile = (named: string) => ignoreSystemError(() => realPath(resolve(named)) === realPath(path));
   const ownPaths = [...new Set(all.map((one) => one.path))].filter(isThatFile);
   const replacements = all.filter((one) => ownPaths.includes(one.path));
-  return replacements.length > 0 && replay(before, replacements)?.trimEnd() === after.trimEnd();
+  const givesFile = (edits: Replacement[]) => replay(before, edits)?.trimEnd() === after.trimEnd();
+  return replacements.length > 0 && (givesFile(replacements) || givesFile(replacements.map(withLineEndIfDeleted)));
+}
+
+/** Where the new text is empty, some edit tools also remove the line end after the old text. */
+function withLineEndIfDeleted(replacement: Replacement): Replacement {
+  return replacement.now === '' ? { ...replacement, was: `${replacement.was}\n` } : replacement;
 }
 
 /** Each replacement is searched for below the one before it. Undefined if one is not found. */
@@ -40,7 +46,8 @@ function replay(text: string, replacements: Replacement[]): string | undefined {
   let done = '';
   let rest = text;
   for (const replacement of replacements) {
-    const [was, now] = [toReplayText(replacement.was), toReplayText(replacement.now)];
+    const was = toReplayText(replacement.was);
+    const now = toReplayText(replacement.now);
     if (replacement.isForAll) return text.split(was).join(now);
     // A hunk that only adds lines, with none around them, goes at the end.
     const at = was ? rest.indexOf(was) : rest.length;

@@ -74,6 +74,17 @@ describe('nothing comes back', () => {
     expect([await edit(from, to), await tool()]).toEqual(['', '']);
   });
 
+  test.each([
+    [{ file_path: 'active.md', old_string: ONE.trimEnd(), new_string: '' }],
+    [{ path: 'active.md', old_str: ONE.trimEnd(), new_str: '' }],
+  ])('when the agent deletes its task, whether or not its tool also removes the line end (%#)', async (tool_input) => {
+    for (const lineEnd of ['', '\n']) {
+      const { project, tool } = await startAgent(WITH_STEPS);
+      project.change(ONE.trimEnd() + lineEnd, '');
+      expect(await tool({ tool_input })).toBe('');
+    }
+  });
+
   test('when the agent lifts a hold, or rewrites the goal', async () => {
     const project = new Project({ 'INTENT.md': '## Goal\nA shed.\n' });
     const { edit } = await startAgent(TASKS.replace('TODO', 'on hold'), { project });
