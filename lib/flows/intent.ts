@@ -1,7 +1,7 @@
 // Reads the goal from INTENT.md. That file's age is measured in age/.
 
 import { join } from 'node:path';
-import { clip, isExpected, redactedLines } from '../signal';
+import { clip, isExpected, printable, redactedLines } from '../signal';
 import { readIfPresent } from '../system/files';
 import { INTENT } from '../system/root';
 import { decode } from '../tasks/encoding';
@@ -64,20 +64,30 @@ export function clipGoal(lines: string[]): string {
   return clip(lines.join(' '), LONGEST_GOAL);
 }
 
+/** The lines that `clipGoal` cuts or leaves out. */
+export function linesPastClip(lines: string[]): string[] {
+  return lines.slice(countWithinLimit(lines));
+}
+
+/** How many lines fit whole in the length of a goal. */
+function countWithinLimit(lines: string[]): number {
+  let length = 0;
+  for (const [i, line] of lines.entries()) {
+    length += printable(i === 0 ? line : ` ${line}`).length;
+    if (length > LONGEST_GOAL) return i;
+  }
+  return lines.length;
+}
+
 /** Without front matter and comments. */
 function withoutHiddenText(lines: string[]): string[] {
   const body = lines.slice(frontMatterLength(lines.map((text) => ({ text }))));
   return body.join('\n').replace(COMMENT, '').split('\n');
 }
 
-/** The lines that begin within the length of a goal. */
+/** It includes the first line that does not fit, so that `clipGoal` ends in an ellipsis. */
 function startOf(lines: string[]): string[] {
-  let length = 0;
-  return lines.filter((line) => {
-    const isWithin = length <= LONGEST_GOAL;
-    length += line.length + 1;
-    return isWithin;
-  });
+  return lines.slice(0, countWithinLimit(lines) + 1);
 }
 
 /** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */

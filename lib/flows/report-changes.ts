@@ -32,7 +32,7 @@ import { isReproduced, toReplayText } from '../watch/replay';
 import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
-import { clipGoal, goalOf, readIntent } from './intent';
+import { clipGoal, goalOf, linesPastClip, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -55,7 +55,7 @@ export interface Occasion {
    * that runs a subagent. See watch/repeat.ts.
    */
   reader: 'agent' | 'unknown' | 'agentAfterSubagent';
-  /** The goal and `list` follow the notice, so it need not repeat them. */
+  /** The goal's start and `list` come with the notice, so it need not repeat them. */
   isStart: boolean;
   /** The path of the host's log of the conversation, if it gives one. */
   transcript?: string;
@@ -75,12 +75,17 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
   const selection = selectChanges(earlier.snapshot, snapshot, call, reproduced);
   const toRepeat = addToRepeat(earlier.toRepeat, selection);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
-  const lines = formatNotice(isStart ? changes.filter(({ part }) => part !== 'goal') : changes, {
-    losses: selection.losses,
-    queue: isStart ? undefined : queue,
-    printsNextInFull: selection.printsNextInFull,
-    goal: clipGoal(snapshot.goal),
-  });
+  const goal = { start: clipGoal(snapshot.goal), rest: linesPastClip(snapshot.goal) };
+  const isInStartText = ({ part, now = '' }: Change) => isStart && part === 'goal' && !goal.rest.includes(now);
+  const lines = formatNotice(
+    changes.filter((change) => !isInStartText(change)),
+    {
+      losses: selection.losses,
+      queue: isStart ? undefined : queue,
+      printsNextInFull: selection.printsNextInFull,
+      goal,
+    },
+  );
   const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
   return { lines, memory };
 }

@@ -40,8 +40,14 @@ export interface NoticeContext {
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
   printsNextInFull: boolean;
-  /** The start of the goal, in one line. */
-  goal: string;
+  goal: Goal;
+}
+
+interface Goal {
+  /** As much of it as the agent is sent, in one line. */
+  start: string;
+  /** The lines that are not whole in that. */
+  rest: string[];
 }
 
 /** One sentence, and the typed lines that it quotes. */
@@ -77,7 +83,7 @@ export function formatNotice(changes: Change[], { losses, queue, printsNextInFul
 }
 
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
-function toStatements(changes: Change[], goal: string): Statement[] {
+function toStatements(changes: Change[], goal: Goal): Statement[] {
   const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
   // A new next task needs no statement, since the notice ends with it.
   const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
@@ -149,8 +155,8 @@ function findAppended({ part, was, now }: Change): string | undefined {
 }
 
 /** The goal's start, and any new line that comes later. */
-function quoteGoal(start: string, changes: Change[]): string[] {
-  return [start || '(none)', ...changes.flatMap(({ now }) => (now && !start.includes(printable(now)) ? now : []))];
+function quoteGoal({ start, rest }: Goal, changes: Change[]): string[] {
+  return [start || '(none)', ...changes.flatMap(({ now }) => (now && rest.includes(now) ? now : []))];
 }
 
 function formatStatements(statements: Statement[], budget: number): string[] {

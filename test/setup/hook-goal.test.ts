@@ -37,6 +37,8 @@ describe('the start hook', () => {
     ['<!-- Keep this short.\n\n## Goal\nA fence.\n-->\nA shed.\n', 'A shed.'],
     ['## Goal\n<!-- One sentence. -->\nA shed.<!-- or two -->\n', 'A shed.'],
     ['---\ntitle: Intent\n---\n<!-- Write it here. -->\n', undefined],
+    ['x'.repeat(600), 'x'.repeat(600)],
+    [`${'x'.repeat(600)}\nMore.`, `${'x'.repeat(599)}…`],
     ['x'.repeat(9000), `${'x'.repeat(599)}…`],
   ])('gives the goal (%#)', async (intent, goal) => {
     expect(await goalOf(open(board()).write({ 'INTENT.md': intent }))).toBe(goal);

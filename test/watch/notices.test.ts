@@ -313,10 +313,17 @@ describe('the goal', () => {
     expect(await tool()).toContain('A barn.');
   });
 
-  test('comes with a new line that is past its usual length', async () => {
-    const { project, tool } = await start(INTENT.replace('A shed.', 'A long shed. '.repeat(99)));
-    project.change('## Progress', 'No windows.\n\n$&', 'INTENT.md');
-    expect(await tool()).toMatch(/…\n {2}No windows\.$/);
+  test.each([
+    ['PostToolUse', 'No windows.'],
+    ['PostToolUse', 'long shed.'],
+    ['SessionStart', 'No windows.'],
+  ])('comes at %s with the new line %j, which is past its usual length', async (event, line) => {
+    const { project, hook, tool } = await start(INTENT.replace('A shed.', 'A long shed. '.repeat(99)));
+    project.change('## Progress', `${line}\n\n$&`, 'INTENT.md');
+    expect([await hook(event, { source: 'resume' }), await tool()]).toEqual([
+      expect.stringContaining(`…\n  ${line}`),
+      '',
+    ]);
   });
 });
 
