@@ -2,6 +2,7 @@
 
 import { accessSync, constants } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { formatIntentConflict, readIntent } from '../flows/intent';
 import { readTaskFile } from '../flows/store';
 import { findSecrets } from '../secrets';
 import { hookTargets } from '../setup/hooks';
@@ -61,6 +62,7 @@ export async function run(): Promise<Signal> {
   const settings = (await found.must(() => parseSettings(readManifest(root)))) ?? defaults.settings;
   await found.must(now);
   await found.must(() => rejectWrongCase(root, INTENT));
+  for (const line of formatIntentConflict(readIntent(root))) found.fail(line);
   for (const file of settings.watch.keys()) await found.must(() => checkForKeys(root, file, found));
   await runUserChecks(root, settings, found);
   for (const host of HOSTS.keys()) await found.must(() => checkHooks(root, host, found));

@@ -1,6 +1,7 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
 import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../flows/conflict';
+import { formatIntentConflict, readIntent } from '../flows/intent';
 import { isMergeCommitted, readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
@@ -61,6 +62,7 @@ export async function run(): Promise<Signal> {
     const lines = [...(active.report ?? []), ...(archive.report ?? []), ...after.report];
     if (!readableArchive) lines.push(`${ARCHIVE} cannot be read, so it was not compared. \`check\` says why.`);
     if (isConflicted) lines.push(`Resolved. Stage it with: git add ${toStage.join(' ')}`);
+    lines.push(...formatIntentConflict(readIntent(workspace.root)));
     if (lines.length === 0) lines.push('There is no conflict and no duplicate id.');
     return { active: after.active, archive: archiveLines, result: ok('MERGED', lines) };
   });

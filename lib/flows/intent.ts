@@ -1,13 +1,14 @@
 // Reads the goal from INTENT.md. That file's age is measured in age/.
 
 import { join } from 'node:path';
-import { clip, isExpected, printable, redactedLines } from '../signal';
+import { clip, Failure, isExpected, printable, redactedLines } from '../signal';
 import { readIfPresent } from '../system/files';
 import { INTENT } from '../system/root';
 import { decode } from '../tasks/encoding';
-import { joinLines } from '../tasks/lines';
+import { joinLines, splitLines } from '../tasks/lines';
 import { readHeading } from '../tasks/read/headings';
 import { describeLines, frontMatterLength } from '../tasks/read/hidden';
+import { takeSide } from '../tasks/read/markers';
 import type { Heading } from '../tasks/read/model';
 import { INTENT_TEMPLATE } from '../templates';
 
@@ -41,8 +42,28 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
 
+/** One line if the file has a git conflict. Markers in a fence are only an example. */
+export function formatIntentConflict(intent: string): string[] {
+  if (!intent.includes('<<<<<<<')) return [];
+  try {
+    describeLines(splitLines(intent), INTENT);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return error.token.includes(':CONFLICT:') ? [`${error.lines[0]} Resolve them by hand.`] : [];
+  }
+}
+
+/** Where the two sides of a conflict state different goals, `earlier` stays the goal. Without it, ours counts. */
+export function goalOf(intent: string, earlier?: string[]): string[] {
+  if (formatIntentConflict(intent).length === 0) return findGoal(intent);
+  const goalOfSide = (side: 'ours' | 'theirs') => findGoal(joinLines(takeSide(splitLines(intent), side)));
+  const ours = goalOfSide('ours');
+  return ours.join('\n') === goalOfSide('theirs').join('\n') ? ours : (earlier ?? ours);
+}
+
 /** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
-export function goalOf(intent: string): string[] {
+function findGoal(intent: string): string[] {
   const lines = withoutHiddenText(redactedLines(intent));
   const template = new Set(INTENT_TEMPLATE.split('\n'));
   const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !template.has(line));
@@ -55,8 +76,9 @@ export function goalOf(intent: string): string[] {
 }
 
 export function formatGoal(root: string): string[] {
-  const goal = clipGoal(goalOf(readIntent(root)));
-  return goal ? [`The goal, from ${INTENT}: ${goal}`] : [];
+  const intent = readIntent(root);
+  const goal = clipGoal(goalOf(intent));
+  return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
 }
 
 /** As much of the goal as the agent is sent, in one line. */
@@ -100,7 +122,7 @@ function findSection(lines: string[], headings: Heading[], pattern: RegExp): str
   return [inHeading, ...lines.slice(goal.body, next?.at)];
 }
 
-/** Empty if the file has an unclosed fence or a conflict. */
+/** Empty if the file has an unclosed fence. */
 function readHeadingsOf(lines: string[]): Heading[] {
   try {
     const infos = describeLines(

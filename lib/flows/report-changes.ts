@@ -32,7 +32,7 @@ import { isReproduced, toReplayText } from '../watch/replay';
 import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
-import { clipGoal, goalOf, linesPastClip, readIntent } from './intent';
+import { clipGoal, formatIntentConflict, goalOf, linesPastClip, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -87,7 +87,12 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
     },
   );
   const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
-  return { lines, memory };
+  return { lines: isStart ? lines : [...formatNewConflict(earlier.fileTexts, fileTexts), ...lines], memory };
+}
+
+/** A conflict in INTENT.md is named once, when it appears. */
+function formatNewConflict(before: Reading['fileTexts'], after: Reading['fileTexts']): string[] {
+  return formatIntentConflict(before[INTENT] ?? '').length > 0 ? [] : formatIntentConflict(after[INTENT] ?? '');
 }
 
 /**
@@ -100,7 +105,7 @@ async function readFiles(
   { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
   const intent = readIntent(root);
-  const goal = intent.trim() || gitEffect ? goalOf(intent) : earlier.snapshot.goal;
+  const goal = intent.trim() || gitEffect ? goalOf(intent, earlier.snapshot.goal) : earlier.snapshot.goal;
   const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${intent}\n`) };
 
   const isMissing = !versionOfFile(join(root, ACTIVE));

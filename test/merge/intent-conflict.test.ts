@@ -1,0 +1,64 @@
+// Two branches have both changed INTENT.md, and git has left conflict markers in it.
+
+import { expect, test } from 'vitest';
+import { startAgent, TASKS } from '../support/agent';
+import { conflicted, diverge } from '../support/branches';
+import { repository } from '../support/project';
+
+const INTENT = '# Intent\n\n## Goal\n\nA shed.\n\n## Progress\n\nNone.\n';
+const FILES = { 'active.md': TASKS, 'INTENT.md': INTENT };
+const NAMED = /^INTENT.md has git conflict markers from line \d+\. Resolve them by hand\.$/;
+const record = (text) => (project) => project.change('None.', text, 'INTENT.md');
+const SIDES = [[record('The floor.')], [record('The roof.')]];
+
+test('check fails, and merge says to resolve it by hand', async () => {
+  const project = await conflicted(...SIDES, FILES);
+  const line = 'INTENT.md has git conflict markers from line 9. Resolve them by hand.';
+  expect((await project.refuses(['check'], 'CHECK')).lines[0]).toBe(`1. Failed: ${line}`);
+  expect((await project.run(['merge'])).lines).toEqual([line]);
+});
+
+test('merge still resolves active.md beside it', async () => {
+  const project = await conflicted([...SIDES[0], ['add', 'x']], [...SIDES[1], ['add', 'y']], FILES);
+  const { token, lines } = await project.run(['merge']);
+  expect([token, ...lines.slice(-2)]).toEqual([
+    '@@OK:MERGED@@',
+    'Resolved. Stage it with: git add active.md',
+    expect.stringMatching(NAMED),
+  ]);
+});
+
+test('markers in a fence are only an example', async () => {
+  const project = repository({ ...FILES, 'INTENT.md': `${INTENT}\n~~~\n<<<<<<< HEAD\n=======\n>>>>>>> side\n~~~\n` });
+  expect(await project.token('check')).toBe('@@OK:CHECK@@');
+});
+
+const reword = (text) => (project) => project.change('shed', text, 'INTENT.md');
+
+test.each([
+  ['below the goal', 'merge', SIDES],
+  ['below the goal', 'rebase', SIDES],
+  ['in the goal', 'merge', [[reword('barn')], [reword('house')]]],
+  ['in the goal', 'rebase', [[reword('barn')], [reword('house')]]],
+])('the hook names a conflict %s once, after git %s, and the goal stays what it was', async (_, how, sides) => {
+  const project = await diverge(...sides, FILES);
+  const { shell, tool } = await startAgent(TASKS, { project });
+  expect(project.tryGit(how, 'side')).toBe(false);
+  expect(await shell(`git ${how} side`)).toMatch(NAMED);
+  project.change(/$/, '\n');
+  expect(await tool()).toBe('');
+  project.git('checkout', 'active.md');
+  expect(await shell(`git ${how} --abort`, project.git(how, '--abort'))).toBe('');
+});
+
+test('a start gives the goal and one line about the conflict, and a change of the goal is still heard', async () => {
+  const project = await conflicted(...SIDES, FILES);
+  const { hook, tool } = await startAgent(TASKS, { project });
+  const text = await hook('SessionStart');
+  expect([text.match(/The goal, .*/g), text.match(/.*conflict.*/g)]).toEqual([
+    ['The goal, from INTENT.md: A shed.'],
+    [expect.stringMatching(NAMED)],
+  ]);
+  project.change('shed', 'barn', 'INTENT.md');
+  expect(await tool()).toBe('The goal in INTENT.md is now:\n  A barn.');
+});
