@@ -118,14 +118,14 @@ describe('it is not printed', () => {
 });
 
 describe('while the call that has run add --top goes on', () => {
-  async function after(edit, title = 'Migrate', ...more) {
+  async function during(edit, title = 'Migrate', ...more) {
     const { project, commands } = await start([]);
     return commands(['add', '--top', title], ...more, () => project.change(...edit));
   }
 
   test('words that are typed in the new task arrive, also after list has shown it', async () => {
     for (const more of [[], [['list']]]) {
-      expect(await after(inNote('P1-A4', 'not on prod'), 'Migrate', ...more)).toBe(
+      expect(await during(inNote('P1-A4', 'not on prod'), 'Migrate', ...more)).toBe(
         notice('Next: P1-A4: Migrate', '  Note: not on prod'),
       );
     }
@@ -135,13 +135,13 @@ describe('while the call that has run add --top goes on', () => {
     ['Migrate', 'P1-A4'],
     ['Three', 'P1-A3'],
   ])('a cancellation of %s is heard', async (title, id) => {
-    expect(await after(['TODO', 'cancelled'], title)).toBe(
+    expect(await during(['TODO', 'cancelled'], title)).toBe(
       notice(`${id} is cancelled, so stop work on it. Its Status is:`, '  CANCELLED', 'Next: P1-A1: Export'),
     );
   });
 
   test('after its deletion, the agent hears which task is next', async () => {
-    expect(await after([blockOf('P1-A4'), ''])).toBe(notice('Next: P1-A1: Export'));
+    expect(await during([blockOf('P1-A4'), ''])).toBe(notice('Next: P1-A1: Export'));
   });
 
   test("the agent's own work on the new task does not come back", async () => {
