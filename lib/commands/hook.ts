@@ -48,24 +48,38 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   const subagent = event[host.subagentKey];
   const key = [root, name, event[host.conversationKey], subagent];
   const conversation = new Conversation(root, key);
-  // What the host may discard does not count as said. So notices wait for a later event.
-  const mayBeDropped = host.mayDropReply?.(event) ?? false;
-  if (mayBeDropped && moment === 'tool') {
-    await conversation.postpone(readToolCall(event));
-    return '';
-  }
-  // Where the reply may be dropped, a notice would be lost. The first snapshot gives none, so it is taken all the same.
-  const getsNotice = !subagent && (!mayBeDropped || !conversation.hasSnapshot);
-  // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
-  const notice = getsNotice ? await takeNotice(conversation, toOccasion(host, moment, event)) : '';
+  const occasion = toOccasion(host, moment, event);
+  if (host.mayDropReply?.(event)) return answerWithoutRecord(root, host, moment, conversation, occasion);
 
+  // The notice is taken first, so that an edit that comes too late for the start's list is in the next one.
+  const notice = subagent ? '' : await takeNotice(conversation, occasion);
   const agePause = new AgePause(key);
   let report = NO_REPORT;
-  if (moment === 'start') report = await atStart(root, notice, { withRule: !host.loadsRule });
-  else if (moment === 'prompt') report = await (await loadReports(root)).age();
+  if (moment !== 'tool') report = await atStartOrPrompt(root, host, moment, notice);
   else if (await agePause.claimCheck()) report = await reportIfStale(root);
-  if (report.saysStale && !mayBeDropped) await agePause.recordStaleSaid();
+  if (report.saysStale) await agePause.recordStaleSaid();
   return (moment === 'start' ? report.text : `${notice}\n${report.text}`).trim();
+}
+
+/** The host may discard this reply, so nothing in it counts as said. A notice waits for a later event. */
+async function answerWithoutRecord(
+  root: string,
+  host: Host,
+  moment: Moment,
+  conversation: Conversation,
+  occasion: Occasion,
+): Promise<string> {
+  if (moment === 'tool') {
+    await conversation.postpone(occasion.call);
+    return '';
+  }
+  // The first snapshot has no notice to lose, and the later event needs it to compare with.
+  if (!conversation.hasSnapshot) await takeNotice(conversation, occasion);
+  return (await atStartOrPrompt(root, host, moment, '')).text.trim();
+}
+
+async function atStartOrPrompt(root: string, host: Host, moment: Moment, notice: string): Promise<Report> {
+  return moment === 'start' ? atStart(root, notice, { withRule: !host.loadsRule }) : (await loadReports(root)).age();
 }
 
 /** Even a bug in the notice must not cost the agent its rule and its list. */

@@ -92,15 +92,22 @@ export class Conversation {
     return saved?.format === MEMORY_FORMAT ? saved : undefined;
   }
 
-  /** Since the last event or, if the stamp is gone too, since the conversation began. A missing file has not. */
-  private hasChanged(name: string, { transcript = '' }: Occasion): boolean {
+  /** Whether a file has changed, as far as that can be told without the memory. A missing file counts as unchanged. */
+  private hasChanged(name: string, { transcript }: Occasion): boolean {
     const path = join(this.root, name);
-    const lastRead = this.stamp.read()?.version;
-    if (typeof lastRead === 'string') return !lastRead.includes(versionOfFile(path) ?? '');
-    return ignoreSystemError(() => statSync(path).ctimeMs > statSync(transcript).birthtimeMs) ?? false;
+    const version = versionOfFile(path);
+    if (!version) return false;
+    const versionsLastRead = this.stamp.read()?.version;
+    if (typeof versionsLastRead === 'string') return !versionsLastRead.includes(version);
+    // The stamp is gone too. The host has created its transcript when the conversation began.
+    return !!transcript && isChangedSinceCreationOf(path, transcript);
   }
 
   private versionOfFiles(): string {
     return [ACTIVE, ARCHIVE, INTENT].map((name) => versionOfFile(join(this.root, name))).join(' ');
   }
+}
+
+function isChangedSinceCreationOf(path: string, other: string): boolean {
+  return ignoreSystemError(() => statSync(path).ctimeMs > statSync(other).birthtimeMs) ?? false;
 }
