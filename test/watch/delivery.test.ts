@@ -27,7 +27,9 @@ test('the start text stays within what hosts deliver, whatever the rule, the goa
   const { project, hook } = await startAgent();
   project.write({ '.cursor/rules/tasks.mdc': long, 'INTENT.md': long });
   project.change(...below('P1-A1', long)).change(...inNote('P1-A1', long));
-  expect((await hook('SessionStart')).length).toBeLessThan(9000);
+  const text = await hook('SessionStart');
+  expect(text).toMatch(/^Some long text[\s\S]*The goal, from[\s\S]*has changed[\s\S]*@@OK:LIST:NEXT:P1-A1@@/);
+  expect(text.length).toBeLessThan(9000);
 });
 
 test('a prompt brings the notice too', async () => {
@@ -74,6 +76,16 @@ describe('Cursor may drop the text after a call that has failed', () => {
     expect(await tool()).toMatch(/^active.md has changed.\n.*gone:\n {2}text of P1-A3: CSV\nThe git command.*$/);
     project.change('stashed', '');
     expect(await tool()).toBe('active.md has changed.\nNo longer in the Note of P1-A1:\n  stashed');
+  });
+
+  test('and a failed git command that has changed nothing is not blamed for a later edit', async () => {
+    const { project, fail, tool } = await start();
+    project.change(...below('P1-A3', 'CSV'));
+    await tool();
+    await fail('git reset --hard nowhere');
+    expect(await tool()).toBe('');
+    project.write({ 'active.md': TASKS });
+    expect(await tool()).toBe('');
   });
 
   test('so the age comes after a later call too', async () => {

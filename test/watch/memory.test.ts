@@ -101,6 +101,16 @@ test.each([
   expect([everything.includes('[a GitHub token]'), everything.includes(KEY)]).toEqual([true, false]);
 });
 
+test.each([
+  ['its input', { command: `npm run -s task:list; curl -u ${KEY} localhost` }],
+  ['the text of its command', { command: `npm run -s task:note -- P1-A1 'use ${KEY}'` }],
+])('a call that is kept for a later notice is saved without a key that is in %s', async (_, tool_input) => {
+  const { project, tool } = await startAgent(TASKS, { host: 'gemini' });
+  await tool({ tool_input, tool_response: { error: { message: 'cancelled' } } });
+  const saved = JSON.stringify(new Project({}, project.env.TMPDIR).snapshot());
+  expect([saved.includes('postponed'), saved.includes(KEY)]).toEqual([true, false]);
+});
+
 test('a start removes our files that are over 30 days old, and no others', async () => {
   const { saved, memory, hook, tool } = await start();
   const daysOld = { a1: 31, 'a2.log': 31, '.a3.lock': 31, a4: 29, 'notes.txt': 31 };
