@@ -50,6 +50,15 @@ const RELEASES = [
     nextId: 'P1-A7',
     hasCurrentHooks: true,
   },
+  {
+    commit: '333b2e6',
+    folder: 'format-1-333b2e6',
+    ready: 'P1-A3',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A5',
+    hasCurrentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),

@@ -17,7 +17,10 @@ async function start(text = TASKS) {
 }
 
 describe.each([
-  ['is that of a71db15', () => readFileSync(`${HOME}/test/fixtures/format-1-a71db15/hook-memory.json`, 'utf8')],
+  ...['a71db15', '333b2e6'].map((commit) => [
+    `is that of ${commit}`,
+    () => readFileSync(`${HOME}/test/fixtures/format-1-${commit}/hook-memory.json`, 'utf8'),
+  ]),
   ['has another shape', () => '{"snapshot":[]}'],
   ['lacks a part', (text) => text.replace('"tasks"', '"other"')],
   ['is cut off', (text) => text.slice(0, 99)],
