@@ -4,6 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { brief, diverge } from './support/branches';
 import { HOME, POSIX, repository } from './support/project';
 
 /** `ready` and `waiting` are tasks in its active.md, `finished` counts those there, and `nextId` is the first free id. */
@@ -92,6 +93,17 @@ test('an id that a merge of 0171d68 replaced still leads to the new ones', async
   const { fixture } = RELEASES[1];
   const project = repository({ 'active.md': fixture('active.md'), 'archive.md': fixture('archive.md') });
   expect((await project.refuses(['complete', 'P1-A5'], 'NOT_FOUND:P1-A5')).text).toMatch(/P1-A7[\s\S]*P1-A9/);
+});
+
+// Its `merge` renumbered the project `web`, and recorded no former id. A branch may start from before that merge.
+test('a task that a merge of 45c370e moved from P2-A1 to P4-A1 is still completed by an older branch', async () => {
+  const [before, after] = ['before.md', 'after.md'].map((name) => ({
+    'active.md': readFileSync(join(HOME, 'test/fixtures/format-1-renumbered', name)),
+  }));
+  const project = await diverge([(one) => one.write(after)], [['complete', 'P2-A1']], before);
+  project.tryGit('merge', 'side');
+  expect(await project.token('merge')).toBe('@@OK:MERGED@@');
+  expect((await brief(project)).filter((task) => task.includes('site'))).toEqual(['P4-A1 Build the site COMPLETED']);
 });
 
 test('the comments that 691445c wrote below a label, and below text, keep their meaning', async () => {
