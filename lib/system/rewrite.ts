@@ -20,7 +20,7 @@ import {
   openSync,
   renameSync,
   statSync,
-  writeSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, isExpected, systemCode } from '../signal';
@@ -103,7 +103,7 @@ function stage(lock: Lock, bytes: Buffer): string {
   const temporary = lock.temporary();
   const fd = openSync(temporary, 'wx', old?.mode);
   try {
-    for (let written = 0; written < bytes.length; ) written += writeSync(fd, bytes, written);
+    writeFileSync(fd, bytes);
     const made = fstatSync(fd);
     if (old && (old.uid !== made.uid || old.gid !== made.gid || old.mode !== made.mode)) {
       // The group first: any member may keep that, while only root may keep the owner.
