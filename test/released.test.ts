@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { brief, diverge } from './support/branches';
-import { HOME, POSIX, repository } from './support/project';
+import { HOME, repository } from './support/project';
 
 /** `ready` and `waiting` are tasks in its active.md, `finished` counts those there, and `nextId` is the first free id. */
 const RELEASES = [
@@ -129,21 +129,16 @@ describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, ha
   };
   const open = () => repository({ ...SETTINGS, [RULE]: fixture('rule.txt') });
 
-  test.runIf(POSIX)('still work with this version of the program', async () => {
+  test('make check say to run init if they are out of date, until init has run', async () => {
     const project = open();
     await project.run(['init']);
-    project.write(SETTINGS);
-    for (const text of Object.values(SETTINGS)) {
-      const [[event, [entry]]] = Object.entries(JSON.parse(text).hooks);
-      const options = { input: JSON.stringify({ hook_event_name: event }), env: { CLAUDE_PROJECT_DIR: project.dir } };
-      expect(project.sh((entry.hooks?.[0] ?? entry).command, options)).toContain('@@OK:LIST:EMPTY@@');
-    }
-    expect(await project.token('check')).toBe('@@OK:CHECK@@');
-  });
-
-  test('are found by check to call a program that is missing', async () => {
-    const { text } = await open().refuses(['check'], 'CHECK');
-    expect(text.match(/(?<=hooks in )\S+(?= call .signal-task\/bin\/task.js)/g)).toEqual(Object.keys(SETTINGS));
+    const { token, text } = await project.write(SETTINGS).run(['check']);
+    expect([token, /an earlier version wrote the hooks in .claude.*run `init`/.test(text)]).toEqual([
+      '@@OK:CHECK@@',
+      !hasCurrentHooks,
+    ]);
+    await project.run(['init']);
+    expect((await project.run(['check'])).lines).toEqual(['Work can start.']);
   });
 
   test('become what a new repository gets, and Codex is said to need approval once if its lines change', async () => {

@@ -35,7 +35,7 @@ export interface Host {
   otherSender?(event: object): string | undefined;
   /** The hook's command line. It must work in sh and in PowerShell, which hosts use on Windows. */
   command(location: Location): string;
-  /** The lines that earlier versions wrote. They still work in sh, and `init` replaces them. */
+  /** The lines that earlier versions wrote. `init` replaces them. */
   oldCommands(location: Location): string[];
   entry(command: string): object;
   reply(event: string, text: string): object;
@@ -138,8 +138,8 @@ const codex: Host = {
   command: ({ fromRoot, fromTop }) => `node ${fromTop ? runBelow(FIND_TOP, fromTop) : fromRoot} hook codex ${EXIT_0}`,
   oldCommands: ({ fromRoot, fromTop }) => {
     const path = fromTop ? `"$(git rev-parse --show-toplevel)/${fromTop.replace(/["$`\\]/g, '\\$&')}"` : fromRoot;
-    const required = fromTop ? requireBelow(FIND_TOP, fromTop) : fromRoot;
-    return [`node ${path} hook codex || exit 0`, `node ${required} hook codex ; exit 0`];
+    const required = fromTop ? [`node ${requireBelow(FIND_TOP, fromTop)} hook codex ; exit 0`] : [];
+    return [`node ${path} hook codex || exit 0`, ...required];
   },
   needs: 'Codex: trust the folder, then approve each hook in /hooks. It skips unapproved hooks silently.',
   needsAfterUpgrade: 'Codex: its hook lines changed, so approve them again in /hooks.',
@@ -161,13 +161,9 @@ const gemini: Host = {
 
 export const HOSTS = new Map(Object.entries({ cursor, claude, codex, gemini }));
 
-/** The program's path from the root. In `node "$CLAUDE_PROJECT_DIR/bin/task.js" hook claude`, it is `./bin/task.js`. */
-export function pathInCommand(command: string, top: string): string {
-  const required = /(?:f=|require\()d\+'((?:[\w ./-]|\\u[\da-f]{4})*)'[;)]/.exec(command)?.[1];
-  if (required) return (command.includes(FIND_PROJECT) ? '.' : top) + JSON.parse(`"${required}"`);
-  const word = /((?:"(?:[^"\\]|\\.)*"|[^\s"])+) hook \w/.exec(command)?.[1] ?? '';
-  return word
-    .replace(/\\(["$`\\])|["']/g, '$1')
-    .replace(/^\$\{?(?:CLAUDE|GEMINI)_PROJECT_DIR\}?/, '.')
-    .replace('$(git rev-parse --show-toplevel)', () => top);
+/** The program's path from the root, in a line that `command` gives. `top` is the path of the work tree's top. */
+export function pathInCommand(command: string, top: string): string | undefined {
+  const below = /f=d\+'((?:[\w ./-]|\\u[\da-f]{4})*)';/.exec(command)?.[1];
+  if (below) return (command.includes(FIND_PROJECT) ? '.' : top) + JSON.parse(`"${below}"`);
+  return / ([\w./-]+task\.js) hook /.exec(command)?.[1];
 }
