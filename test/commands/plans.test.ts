@@ -41,12 +41,25 @@ describe('an unindented Status below typed checkboxes', () => {
     expect(project.read()).toMatch(new RegExp(`## Phase 1\\n- \\*\\*Status:\\*\\* ${status}\\n$`));
   });
 
-  test.each(['- [ ] a\n  - Status: done\n', '- [ ] P1-A1: a\n- Status: done\n', '- a\n- Status: done\n'])(
-    'is still a field in %j',
-    async (text) => {
-      expect(await open(text).tasks()).toMatchObject([{ title: 'a', status: 'COMPLETED' }]);
-    },
-  );
+  test.each([
+    '- [ ] a\n  - Status: done\n',
+    '- [ ] P1-A1: a\n- Status: done\n',
+    '- P1-A1 a\n- Status: done\n',
+    '- a\n  - Status: done\n',
+  ])('is still a field in %j', async (text) => {
+    expect(await open(text).tasks()).toMatchObject([{ title: 'a', status: 'COMPLETED' }]);
+  });
+});
+
+test.each([
+  '- **Priority:** High\n- **Status:** Pending\n',
+  '* Owner: Sam\n* Note: see the brief\n* Status: in progress\n',
+  '- Priority: High\nStatus: Pending\n',
+])('the overview %j is no task, and stays as it is', async (bullets) => {
+  const overview = `## Overview\n\n${bullets}\n## Steps\n`;
+  const project = open(`${overview}\n- [ ] Build the form\n`);
+  expect(await shown(project, 'list')).toMatch(/1 ready.\nNext: P1-A1: Build the form/);
+  expect(project.read()).toContain(overview);
 });
 
 test.each(['-[ ] Add sound', '[ ] Add sound\n  A beep will do.', '• [ ] Add sound', 'P1-A7: Add sound'])(

@@ -143,10 +143,15 @@ function findNextLine(infos: LineInfo[], first: LineInfo, body: Body): number | 
   return isFieldWithNoIndent && !isStatusOfList(line, first) ? at : findFieldBelowText(infos, first, body);
 }
 
-/** Plans often end a list of checkboxes with one Status for them all. It is not the last checkbox's own. */
+/**
+ * Plans often have one Status for a whole list, below checkboxes or below a bullet such as `- Priority: High`. So an
+ * unindented Status is a field only of a task with an id.
+ */
 function isStatusOfList(line: LineInfo, first: LineInfo): boolean {
   const { box, idLabel } = readFirstLine(first, first.content);
-  return !!box && !idLabel?.separated && fieldAt(line) === 'status';
+  // `- [ ] P1-A1 is slow` only mentions an id.
+  const hasId = box ? idLabel?.separated : idLabel;
+  return !hasId && fieldAt(line) === 'status';
 }
 
 /**
