@@ -45,7 +45,13 @@ export async function runShell(root: string, command: string, seconds: number, v
 function environmentOfScripts(root: string): NodeJS.ProcessEnv {
   const name = Object.keys(process.env).find((key) => /^path$/i.test(key)) ?? 'PATH';
   const local = foldersUpFrom(root).map((folder) => join(folder, 'node_modules', '.bin'));
-  return { ...process.env, [name]: [...local, process.env[name] ?? []].flat().join(delimiter) };
+  const inherited = Object.entries(process.env).filter(([key, value]) => !isFromSilentFlag(key, value));
+  return { ...Object.fromEntries(inherited), [name]: [...local, process.env[name] ?? []].flat().join(delimiter) };
+}
+
+/** `npm run -s` passes its flag on in a variable, which would hide the errors of an npm or pnpm in the command. */
+function isFromSilentFlag(variable: string, value: string | undefined): boolean {
+  return /^p?npm_config_(?:loglevel|reporter)$/i.test(variable) && value === 'silent';
 }
 
 /** A command is over when its shell exits, times out or is interrupted. Children that still run are then ended. */

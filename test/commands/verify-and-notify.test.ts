@@ -58,6 +58,16 @@ describe.runIf(POSIX)('verify', () => {
   });
 
   test.each([
+    ['npm test', 'Missing script: "test"'],
+    ['npm ci', 'package-lock.json'],
+  ])("shows npm's error for `%s`, although our own script runs with -s", (verify, reason) => {
+    const scripts = { 'task:complete': `node "${BIN}" complete` };
+    const project = configured().write({ 'package.json': { scripts, signalTask: { verify } } });
+    const output = project.sh('npm run -s task:complete -- P1-A1 || true');
+    expect([output.includes(reason), output.endsWith('@@ERR:VERIFY:P1-A1:1/5@@\n')], output).toEqual([true, true]);
+  });
+
+  test.each([
     ['', '1/5'],
     ['VERIFY: failed 4/5', '5/5'],
   ])('quotes the first failure in the line that says that the task stays open (Note: %j)', async (note, round) => {
