@@ -48,7 +48,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
       'CONFIG',
       ...shown,
       `verify ${how}, so ${id} is unchanged.`,
-      'Fix signalTask.verify in package.json.',
+      'Install what is missing, or `ask` a person. Do not change the verify command.',
     );
   }
   const failure = (rounds: number, ...lines: string[]) =>

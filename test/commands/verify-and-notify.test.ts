@@ -67,6 +67,15 @@ describe.runIf(POSIX)('verify', () => {
     expect([output.includes(reason), output.endsWith('@@ERR:VERIFY:P1-A1:1/5@@\n')], output).toEqual([true, true]);
   });
 
+  test('says to install a test runner that is missing, and not to change the gate', async () => {
+    const manifest = { scripts: { test: 'no-such-runner' }, signalTask: { verify: 'npm test' } };
+    const { lines, text } = await configured()
+      .write({ 'package.json': manifest })
+      .refuses(['complete', 'P1-A1'], 'CONFIG');
+    expect(text).toMatch(/no-such-runner: .*not found/);
+    expect(lines.at(-1)).toBe('Install what is missing, or `ask` a person. Do not change the verify command.');
+  });
+
   test.each([
     ['', '1/5'],
     ['VERIFY: failed 4/5', '5/5'],
