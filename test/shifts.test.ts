@@ -97,6 +97,16 @@ describe.runIf(hasTimeout)('a shift', () => {
     expect(outside.read('reviewed')).toContain('new.txt <==\nmore\n');
   });
 
+  test.each([
+    ['echo usage limit reached; exit 1', 'usage limit reached'],
+    ['echo usage limit reached >&2; exit 1', 'usage limit reached'],
+    ['true', 'No review.'],
+  ])('counts no round, and shows why, where the reviewer only does `%s`', async (script, message) => {
+    const { project, outside } = await shift('Write');
+    outside.write({ 'second-model': `#!/bin/sh\n${script}` });
+    expect((await project.refuses(['complete', 'P1-A1'], 'CONFIG')).text).toContain(message);
+  });
+
   test('does not start when check fails, and neither does a commit', async () => {
     const { project, outside, log } = await shift('Write');
     project.write({
