@@ -15,12 +15,13 @@ import type { Args } from './table';
 export async function run({ words, flags }: Args): Promise<Signal> {
   const batch = wantsStdin(words);
   const titles = batch ? await titlesFromStdin() : [cleanTitle(words.join(' '))];
-  const { result, queue } = await editTaskFile(openWorkspace(), (draft, current) =>
+  const { result, queue, notices } = await editTaskFile(openWorkspace(), (draft, current) =>
     addAll(draft, current ?? draft.addProject(DEFAULT_PROJECT), titles, flags.has('top') ? 'top' : 'last'),
   );
   const ids = result.map(({ id }) => id).join(',');
   const existing = result.filter(({ existed }) => existed).map(({ id, title }) => `${id} exists already: ${title}`);
   return ok(`${existing.length > 0 && !batch ? 'EXISTS' : 'ADDED'}:${ids}`, [
+    ...notices,
     ...joinNotice(words, titles[0] ?? ''),
     ...existing,
     ...formatHeading(queue.file, (result.find(({ existed }) => !existed) ?? result[0])?.id),

@@ -10,7 +10,7 @@ import { findObsoleteBundles, VENDOR, VENDORED_PROGRAM } from '../setup/program'
 import { ok, type Signal } from '../signal';
 import { type Content, ignoreSystemError, readIfPresent } from '../system/files';
 import { rewrite } from '../system/rewrite';
-import { ACTIVE, INTENT, rejectWrongCase } from '../system/root';
+import { ACTIVE, findRootToSetUp, formatRootIfElsewhere, INTENT, rejectWrongCase } from '../system/root';
 import { openWorkspace } from '../system/workspace';
 import { type Args, SCRIPTED_COMMANDS, usageError } from './table';
 
@@ -18,7 +18,7 @@ export async function run({ words }: Args): Promise<Signal> {
   const hosts = [...new Set(words.map((word) => word.toLowerCase()))];
   const unknown = hosts.find((host) => !HOSTS.has(host));
   if (unknown !== undefined) throw usageError('init', `"${unknown}" is not a host.`);
-  const workspace = openWorkspace();
+  const workspace = openWorkspace({ root: findRootToSetUp() });
   const { root } = workspace;
   for (const name of [ACTIVE, INTENT]) rejectWrongCase(root, name);
   // This refuses a deleted file whose last commit has tasks. A new one in its place would hide them.
@@ -45,6 +45,7 @@ export async function run({ words }: Args): Promise<Signal> {
   for (const name of obsolete) rmSync(join(root, name));
 
   return ok(`INIT:${changes.length + obsolete.length}`, [
+    ...(changes.length > 0 ? formatRootIfElsewhere(root, 'These files are') : []),
     ...changes.map(({ verb, name }) => `${verb} ${name}`),
     ...obsolete.map((name) => `Removed ${name}`),
     ...remarks,

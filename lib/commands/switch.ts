@@ -13,7 +13,7 @@ export async function run({ words }: Args): Promise<Signal> {
   const name = cleanName(words.join(' '));
   // TASK_PROJECT is ignored, since this is the command that creates the project it names.
   const { projectOverride: override, ...workspace } = openWorkspace();
-  const { result, queue } = await editTaskFile(workspace, (draft) => {
+  const { result, queue, notices } = await editTaskFile(workspace, (draft) => {
     const existing = findProject(draft.file, name) ?? findByNumber(draft.file, name);
     if (existing) draft.setCurrent(existing.name);
     else rejectId(name, 'project name');
@@ -23,7 +23,7 @@ export async function run({ words }: Args): Promise<Signal> {
   const lines = created ? [`Created project P${project.number}: ${name}`] : [];
   if (override && comparisonKey(override) !== comparisonKey(project.name))
     lines.push(`TASK_PROJECT keeps this shell on ${override}.`);
-  return ok(`SWITCH:${printable(project.name)}`, [...lines, ...(await warnIfIdsWereGiven(queue))]);
+  return ok(`SWITCH:${printable(project.name)}`, [...notices, ...lines, ...(await warnIfIdsWereGiven(queue))]);
 }
 
 /** An agent that has read `## P1: app` may well guess `switch P1`. */

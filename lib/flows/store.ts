@@ -8,7 +8,7 @@ import { basename, dirname, join } from 'node:path';
 import { Failure } from '../signal';
 import { elapsed, formatTime, sleep } from '../system/clock';
 import { type Content, readIfPresent, realPath } from '../system/files';
-import { ACTIVE, ARCHIVE, findWorkTree, rejectWrongCase } from '../system/root';
+import { ACTIVE, ARCHIVE, findWorkTree, formatRootIfElsewhere, rejectWrongCase } from '../system/root';
 import type { Workspace } from '../system/workspace';
 import { decode, encode, encodingOf } from '../tasks/encoding';
 import { idsOf } from '../tasks/identity';
@@ -126,13 +126,13 @@ function withinLimit(bytes: Content): Content {
 /**
  * Applies one change to active.md under the lock. `change` also gets the current project, if the file has one.
  * It runs again if an editor saves meanwhile, so it must change nothing but its draft.
- * `timeout` is how many milliseconds to wait for other writers.
+ * `timeout` is how many milliseconds to wait for other writers. `notices` say where a new file is.
  */
 export async function editTaskFile<T>(
   workspace: Workspace,
   change: (draft: Draft, project: Project | undefined) => T,
   timeout?: number,
-): Promise<{ result: T; written: boolean; queue: Queue }> {
+): Promise<{ result: T; written: boolean; queue: Queue; notices: string[] }> {
   const { applyChange } = await import('../tasks/write/draft.js');
   const { rewrite, clearDeadLock } = await import('../system/rewrite.js');
   const { root, now, projectOverride } = workspace;
@@ -145,7 +145,8 @@ export async function editTaskFile<T>(
     );
     const contents = [withinLimit(encodeIfChanged(onDisk.lines, file.lines, bytes))];
     const queue = { ...toQueue(file, projectOverride), gaveIds: onDisk.tasks.some(needsId) };
-    return { contents, result: { result, written: isChanged, queue } };
+    const notices = isChanged && !bytes ? formatRootIfElsewhere(root, `Created ${ACTIVE}`) : [];
+    return { contents, result: { result, written: isChanged, queue, notices } };
   };
   return rewrite([active], changeBytes, timeout);
 }

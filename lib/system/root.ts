@@ -22,6 +22,16 @@ export function findRoot(start: string = process.cwd()): string {
   return nearest(ACTIVE) ?? nearest('package.json', '.git') ?? start;
 }
 
+/** Outside git, nothing shows that a folder above belongs to the same project, so `init` stays where it is. */
+export function findRootToSetUp(): string {
+  return findWorkTree(process.cwd()) ? findRoot() : process.cwd();
+}
+
+/** A line for a command that has created files in the root, if that is not the working folder. */
+export function formatRootIfElsewhere(root: string, what: string): string[] {
+  return root === process.cwd() ? [] : [`${what} in ${root}, not in the working folder.`];
+}
+
 /** The folder of signal-task itself: the same from lib/, from dist/ and from a vendored copy. */
 export function findProgramFolder(): string {
   return foldersUpFrom(__dirname).find((folder) => existsSync(join(folder, 'bin', 'task.js'))) ?? __dirname;

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { block, board } from '../support/history.mjs';
 import { before, Project, repository } from '../support/project';
@@ -23,6 +23,28 @@ test('the root is the nearest active.md within the work tree, then the nearest p
   ]);
   expect(project.read()).toBe(TASKS);
 });
+
+test.each([[['add', 'x']], [['switch', 'web']], [['init']]])(
+  '%j names another folder in which it creates active.md',
+  async (args) => {
+    const project = repository({ 'src/x': '' });
+    const run = async () => (await project.run(args, { cwd: 'src' })).text;
+    expect(await run()).toContain(` in ${project.dir}, not in the working folder.`);
+    expect([await run(), (await repository().run(args)).text].join()).not.toContain('working folder');
+  },
+);
+
+test.each(['package.json', 'active.md'])(
+  'outside git, init sets up the working folder, although %s is above it',
+  async (name) => {
+    const parent = new Project({ [name]: '{}' });
+    const project = new Project({}, parent.path('new'));
+    expect(await project.token('init', 'claude')).toMatch(/^@@OK:INIT/);
+    expect([readdirSync(parent.dir).sort(), parent.read(name)]).toEqual([[name, 'new'].sort(), '{}']);
+    expect(await project.token('add', 'One')).toBe('@@OK:ADDED:P1-A1@@');
+    expect(project.read()).toContain('One');
+  },
+);
 
 test.each([
   '{',
