@@ -19,6 +19,9 @@ case $next in
   *Choose*) task ask "$id" 'Which one?' ;;
   *Hang*) sleep 600 ;;
   *Denied*) ;;
+  *Sloppy*) echo more >> try.txt; task complete "$id" finished || true ;;
+  *Stuck*) task note "$id" 'no luck'; echo 'No luck.' | tee -a INTENT.md NOW.md >> memory/INDEX.md ;;
+  *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
   *Slow*) echo more >> new.txt; [ $(wc -l < new.txt) -lt 4 ] || task complete "$id" finished ;;
   *) task complete "$id" finished || true ;;
 esac`;
@@ -83,11 +86,15 @@ describe.runIf(hasTimeout)('a shift', () => {
     expect(log()).toMatch(/@@OK:SWITCH:default@@\nStopped.*\nDone in the last 24 hours:\n- P1-A1: Write/);
   });
 
-  test('stops after three rounds that change nothing, as when the host denies every command', async () => {
-    const { project, outside, log } = await shift('Denied');
-    project.sh('sh shift.sh night');
+  test.each([
+    ['the host denies every command', 'Denied'],
+    ['the agent only takes notes', 'Stuck'],
+    ['the agent only commits its notes', 'Commit'],
+  ])('stops after three rounds in which %s', async (_, title) => {
+    const { project, outside, log } = await shift(title);
+    project.sh('sh shift.sh night 60');
     expect(outside.read('prompts').match(/This is the night shift/g).length).toBe(3);
-    expect(log()).toMatch(/Stopped: three rounds changed nothing[\s\S]*@@OK:HANDOFF@@/);
+    expect(log()).toMatch(/Stopped: three rounds made no progress. The agent may be stuck[\s\S]*@@OK:HANDOFF@@/);
   });
 
   test('goes on while the agent only writes a new file, which the reviewer then sees', async () => {
