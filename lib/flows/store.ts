@@ -8,7 +8,14 @@ import { basename, dirname, join } from 'node:path';
 import { Failure } from '../signal';
 import { elapsed, formatTime, sleep } from '../system/clock';
 import { type Content, readIfPresent, realPath } from '../system/files';
-import { ACTIVE, ARCHIVE, findWorkTree, formatRootIfElsewhere, rejectWrongCase } from '../system/root';
+import {
+  ACTIVE,
+  ARCHIVE,
+  findWorkTree,
+  formatRootIfElsewhere,
+  rejectBrokenLink,
+  rejectWrongCase,
+} from '../system/root';
 import type { Workspace } from '../system/workspace';
 import { decode, encode, encodingOf } from '../tasks/encoding';
 import { idsOf } from '../tasks/identity';
@@ -109,6 +116,7 @@ export async function parseToEdit(workspace: Workspace, lines: Line[]): Promise<
 }
 
 export async function readTaskFile(workspace: Workspace, { wholeArchive = false } = {}): Promise<TaskFile> {
+  rejectBrokenLink(workspace.root, ACTIVE);
   const bytes = await readerThatAwaitsSaves(workspace)(join(workspace.root, ACTIVE));
   return parseActive(workspace, await decodeOrUseTemplate(workspace, bytes), { wholeArchive });
 }
@@ -136,6 +144,7 @@ export async function editTaskFile<T>(
   const { applyChange } = await import('../tasks/write/draft.js');
   const { rewrite, clearDeadLock } = await import('../system/rewrite.js');
   const { root, now, projectOverride } = workspace;
+  rejectBrokenLink(root, ACTIVE);
   clearDeadLock(join(root, ARCHIVE));
   const active = { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) };
   const changeBytes = async ([bytes]: Content[]) => {
@@ -167,6 +176,7 @@ export async function editBothFiles<T>(
 ): Promise<T> {
   const { rewrite } = await import('../system/rewrite.js');
   const { root } = workspace;
+  for (const name of [ACTIVE, ARCHIVE]) rejectBrokenLink(root, name);
   const files = [{ path: join(root, ARCHIVE) }, { path: join(root, ACTIVE), read: readerThatAwaitsSaves(workspace) }];
   return rewrite(files, async ([archiveBytes, activeBytes]) => {
     const active = await decodeOrUseTemplate(workspace, activeBytes);

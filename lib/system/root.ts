@@ -1,8 +1,9 @@
 // Where the project's files are. Folders are found by looking for files, not by asking git, which is slow to start.
 
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { Failure } from '../signal';
+import { ignoreSystemError, realPath } from './files';
 
 export const ACTIVE = 'active.md';
 export const ARCHIVE = 'archive.md';
@@ -18,8 +19,13 @@ export function foldersUpFrom(folder: string): string[] {
 /** The folder that holds active.md, or in which it is to be created. */
 export function findRoot(start: string = process.cwd()): string {
   const folders = foldersUpFrom(start);
-  const nearest = (...names: string[]) => folders.find((dir) => names.some((name) => existsSync(join(dir, name))));
+  const nearest = (...names: string[]) => folders.find((dir) => names.some((name) => hasEntry(dir, name)));
   return nearest(ACTIVE) ?? nearest('package.json', '.git') ?? start;
+}
+
+/** A link counts even if its target is missing. */
+function hasEntry(folder: string, name: string): boolean {
+  return !!ignoreSystemError(() => lstatSync(join(folder, name), { throwIfNoEntry: false }));
 }
 
 /** Outside git, nothing shows that a folder above belongs to the same project, so `init` stays where it is. */
@@ -52,4 +58,16 @@ export function rejectWrongCase(root: string, name: string): void {
   if (existsSync(join(root, name))) return;
   const twin = readdirSync(root).find((entry) => entry !== name && entry.toLowerCase() === name.toLowerCase());
   if (twin) throw new Failure('CONFIG', `Found ${twin}, but the name must be ${name}.`, `Rename it to ${name}.`);
+}
+
+/** Refuses a link into a folder that is missing, as in a fresh clone. The list may be elsewhere, so it is not empty. */
+export function rejectBrokenLink(root: string, name: string): void {
+  if (existsSync(join(root, name))) return;
+  const target = realPath(join(root, name));
+  if (existsSync(dirname(target))) return;
+  throw new Failure(
+    'FILE:1',
+    `${name} is a link to ${portablePath(root, target)}, whose folder is missing.`,
+    'Link that folder to the one that has the list. Or, to start a new list, create it with a .gitignore that holds `*`.',
+  );
 }
