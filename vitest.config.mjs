@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/build.ts',
+    globalSetup: ['test/support/build.ts', 'test/support/temporary.ts'],
     // Several tests mostly wait, for a lock or a deadline, so more workers than cores still pay.
     maxWorkers: 4,
     // The source is then loaded once for each worker, not for each file.

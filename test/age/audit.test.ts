@@ -66,7 +66,7 @@ test('a cue is stale from the limit on', async () => {
 });
 
 test('it needs a history', async () => {
-  await new Project({ 'INTENT.md': 'x' }).refuses(['audit'], 'NO_GIT');
+  await new Project({ 'INTENT.md': 'x', 'active.md': '# Tasks' }).refuses(['audit'], 'NO_GIT');
   await repository({ 'INTENT.md': 'x' }).refuses(['audit'], 'NO_GIT');
   await repository().work(1).refuses(['audit'], 'NO_INTENT');
 });

@@ -209,7 +209,7 @@ describe('where it runs', () => {
   });
 
   test('outside any repository', async () => {
-    const { lines, token } = await new Project().write({ 'INTENT.md': 'x' }, 2.1).run(['age']);
+    const { lines, token } = await new Project({ 'active.md': TASKS }).write({ 'INTENT.md': 'x' }, 2.1).run(['age']);
     expect([lines[0], lines[1], token]).toEqual([
       'INTENT.md last changed 2.1 hours ago.',
       expect.stringContaining('no git repository'),

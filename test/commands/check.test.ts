@@ -137,5 +137,5 @@ test('check finds a private key that spans lines, but not a mention of its heade
 });
 
 test('the shortest key is refused where it is all of the text', async () => {
-  await new Project().refuses(['add', `xoxb-1${body(9)}`], 'SECRET');
+  await repository().refuses(['add', `xoxb-1${body(9)}`], 'SECRET');
 });

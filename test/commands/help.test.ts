@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { COMMANDS } from '../../lib/commands/table';
 import { parseSettings } from '../../lib/system/settings';
 import { block, board } from '../support/history.mjs';
-import { HOME, mapInTurn, Project, repository } from '../support/project';
+import { HOME, mapInTurn, repository } from '../support/project';
 
 const TASKS = board(block('P1-A1', 'One'), block('P1-A2', 'Two'));
 
@@ -24,7 +24,7 @@ test.each([...COMMANDS.keys()].filter((name) => name !== 'hook'))(
 );
 
 async function allHelp() {
-  const project = new Project();
+  const project = repository();
   return (await mapInTurn(COMMANDS.keys(), (name) => project.run(['help', name]))).map(({ text }) => text).join('\n');
 }
 
@@ -39,6 +39,6 @@ test('it names every token of success, and no token that does not exist', async 
 test('it gives a valid example of every setting', async () => {
   const signalTask = JSON.parse(`{${(await allHelp()).match(/(?<=^ {2})"\w+": .*?(?= {2})/gm)}}`);
   expect(() => parseSettings({ signalTask })).not.toThrow();
-  const { text } = await new Project({ 'package.json': { signalTask: { unknown: 1 } } }).run(['list']);
+  const { text } = await repository({ 'package.json': { signalTask: { unknown: 1 } } }).run(['list']);
   expect(Object.keys(signalTask).sort()).toEqual(/Use only (.*)\./.exec(text)[1].split(', ').sort());
 });

@@ -198,7 +198,7 @@ describe('it exits 0', () => {
     expect(await hook(stale().write({ 'active.md': '```' }, 0), 'codex', 'SessionStart')).toMatch(
       /Start with[\s\S]*@@ERR:FILE:1@@\n\nINTENT.md last changed/,
     );
-    expect(await hook(stale(new Project()), 'codex', 'UserPromptSubmit')).toMatch(/@@ERR:NO_INTENT@@$/);
+    expect(await hook(stale(repository()), 'codex', 'UserPromptSubmit')).toMatch(/@@ERR:NO_INTENT@@$/);
     const broken = stale().write({ 'package.json': '{' });
     expect(await mapInTurn(['UserPromptSubmit', 'PostToolUse'], (name) => hook(broken, 'codex', name))).toEqual([
       expect.stringMatching(/@@ERR:CONFIG@@$/),

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
+import { foldersUpFrom } from '../../lib/system/root';
 import { runInProcess } from './in-process';
 
 export const HOME = fileURLToPath(new URL('../..', import.meta.url));
@@ -28,8 +29,10 @@ export const ENV = {
   NODE_EXTRA_CA_CERTS: undefined,
 };
 
+const SCRATCH_PREFIX = 'signal-task-test-';
+
 export function scratch() {
-  const dir = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'signal-task-test-')));
+  const dir = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), SCRATCH_PREFIX)));
   onTestFinished(() => fs.rmSync(dir, { recursive: true, force: true }));
   return dir;
 }
@@ -101,14 +104,28 @@ export class Project {
     return { cwd: this.path(cwd), env: { ...this.env, ...env }, encoding: 'utf8', maxBuffer: 2 ** 28, ...rest };
   }
 
+  /**
+   * The program searches upwards for its root. It must find it in the test's own folder, or it could take an active.md
+   * in the system's temporary folder, and write to that. Only `init` does not search, outside git.
+   */
+  expectOwnRoot([command], { cwd = '.' }) {
+    const folders = foldersUpFrom(this.path(cwd)).filter((folder) => folder.includes(SCRATCH_PREFIX));
+    const hasRoot = folders.some((folder) =>
+      fs.readdirSync(folder).some((name) => ['active.md', '.git'].includes(name)),
+    );
+    expect(hasRoot || command === 'init', 'the project has an active.md or is a repository').toBe(true);
+  }
+
   /** Runs a command in process, unless the options need a real one. */
   async run(args, options = {}) {
     if (options.bin || options.env?.NODE_OPTIONS) return this.spawn(args, options);
+    this.expectOwnRoot(args, options);
     return checked(args, await runInProcess(args, this.options(options)));
   }
 
   /** Runs a command as a real process of the built program. */
   spawn(args, { bin = BIN, ...options } = {}) {
+    this.expectOwnRoot(args, options);
     return checked(args, spawnSync(process.execPath, [bin, ...args], this.options({ input: '', ...options })));
   }
 
@@ -127,6 +144,7 @@ export class Project {
 
   /** `done` resolves as `run` returns, and `closed` whatever became of the process. */
   start(args, options = {}) {
+    this.expectOwnRoot(args, options);
     const child = spawn(process.execPath, [BIN, ...args], this.options(options));
     onTestFinished(() => void child.kill('SIGKILL'));
     const output = { stdout: '', stderr: '' };

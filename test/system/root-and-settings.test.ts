@@ -66,10 +66,10 @@ test.each([
 });
 
 test('no twin is made of a file in another letter case', async ({ skip }) => {
-  const project = new Project({ 'Active.md': TASKS });
+  const project = repository({ 'Active.md': TASKS });
   if (project.has('active.md')) skip('this file system ignores case');
   for (const args of [['add', 'x'], ['list'], ['age'], ['init']]) await project.refuses(args, 'CONFIG');
-  for (const args of [['age'], ['init']]) await new Project({ 'intent.md': 'x' }).refuses(args, 'CONFIG');
+  for (const args of [['age'], ['init']]) await repository({ 'intent.md': 'x' }).refuses(args, 'CONFIG');
 });
 
 test('a deleted active.md is not started anew although its committed copy cannot be read', async () => {
@@ -93,7 +93,7 @@ test('limits count characters, and are inclusive', async () => {
 });
 
 test('standard input may be UTF-16, and is not read unless asked for', async () => {
-  const project = new Project();
+  const project = repository();
   await project.run(['add', '-'], { input: Buffer.from('\ufeffCafé\r\n', 'utf16le') });
   await project.start(['add', 'With the pipe open']).done();
   expect((await project.tasks()).map(({ title }) => title)).toEqual(['Café', 'With the pipe open']);

@@ -3,7 +3,7 @@
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { block, board } from '../support/history.mjs';
-import { asWindows, before, POSIX, Project, pilot, preloading } from '../support/project';
+import { asWindows, before, POSIX, Project, pilot, preloading, repository } from '../support/project';
 
 const TASKS = board(block('P1-A1', 'One'));
 const open = () => new Project({ 'active.md': TASKS });
@@ -30,9 +30,9 @@ test.each([
 });
 
 test.runIf(POSIX)('a link into a folder that does not exist is not retried', async () => {
-  const project = new Project({ 'package.json': {} });
-  fs.symlinkSync('gone/tasks.md', project.path('active.md'));
-  await project.refuses(['add', 'x'], 'IO:ENOENT');
+  const project = repository();
+  fs.symlinkSync('gone/goal.md', project.path('INTENT.md'));
+  await project.refuses(['init'], 'IO:ENOENT');
 });
 
 describe.each([
@@ -53,7 +53,7 @@ describe.each([
 
 test('a Windows console gets characters, not bytes that it would read in its own code page', async () => {
   const terminal = `process.stdout.isTTY = true; process.stdout.write = (text) => fs.writeSync(1, typeof text + ' ' + text);`;
-  const { text } = await new Project().run(['switch', 'Café'], { env: asWindows(terminal) });
+  const { text } = await repository().run(['switch', 'Café'], { env: asWindows(terminal) });
   expect(text).toBe('string Created project P1: Café');
 });
 

@@ -35,7 +35,7 @@ async function stalled(project) {
 }
 
 test('60 simultaneous writers all succeed, from no file at all', async () => {
-  expect(await crowd(new Project(), 60)).toBe(60);
+  expect(await crowd(repository(), 60)).toBe(60);
 });
 
 describe.runIf(POSIX)('after kill -9', () => {

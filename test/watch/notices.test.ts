@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
 import { block, board, boardWith } from '../support/history.mjs';
-import { Project, pilot } from '../support/project';
+import { Project, pilot, repository } from '../support/project';
 
 const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const NEXT_TWO = 'Next: P1-A2: Two';
@@ -227,7 +227,7 @@ describe('it is silent', () => {
   test.each([['```\n'], ['<<<<<<< HEAD\n'], [''], [undefined]])(
     'while the file is %j, and speaks once it can be read',
     async (broken) => {
-      const { project, tool } = await startAgent();
+      const { project, tool } = await startAgent(TASKS, { project: repository() });
       if (broken === undefined) rmSync(project.path('active.md'));
       else project.write({ 'active.md': broken });
       expect(await tool()).toBe('');
