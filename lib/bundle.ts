@@ -3,6 +3,8 @@
 // The source runs without it. It stays because Node is slow to find and open many small files: unbundled, `add` takes
 // twice as long. One large file would be scanned whole on every run, so each file holds what one kind of call needs
 // beyond the files before it, and is loaded when a module in it is first imported.
+// Most of the remaining time goes to compiling code and starting git. Minifying barely helps. A V8 code cache would,
+// but it means running bytecode from a writable folder.
 //
 // It changes only the imports among our own modules, and keeps every line in its place, which bug.ts relies on.
 // An import that it cannot resolve fails the build.
