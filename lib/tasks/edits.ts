@@ -56,11 +56,13 @@ export function findEdits(before: Content, after: Content): Edit[] {
  */
 export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
   if (before.join('\n') === after.join('\n')) return [];
-  const keyOfAll = (lines: string[]) => exactKey(lines.map(withoutMarkers).filter(Boolean).join(separator));
+  const code = new Set([...linesInFences(before), ...linesInFences(after)]);
+  const textOf = (line: string) => (code.has(line) ? line : withoutMarkers(line));
+  const keyOfAll = (lines: string[]) => exactKey(lines.map(textOf).filter(Boolean).join(separator));
   if (keyOfAll(before) === keyOfAll(after)) return [];
   // Where code spans several lines, a line alone does not show whether it is code.
   const keyOf = [...before, ...after].some(hasPartOfCode) ? literalKey : exactKey;
-  const keyOfLine = (line: string) => keyOf(withoutMarkers(line));
+  const keyOfLine = (line: string) => keyOf(textOf(line));
   const gone = without(before, after, keyOfLine);
   const added = without(after, before, keyOfLine);
   const earlierForm = pairReworded(added, gone);
@@ -79,6 +81,16 @@ function isSame(one: string, other: string): boolean {
 /** Formatters change bullets, renumber lists, and repeat a quote's `>` on each line that they wrap. */
 function withoutMarkers(line: string): string {
   return line.replace(/^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?/, '').replace(/^\[X\]/, '[x]');
+}
+
+/** There a leading `-` or `>` is code, which no formatter changes. */
+function linesInFences(lines: string[]): string[] {
+  let isInFence = false;
+  return lines.filter((line) => {
+    const isFence = /^(?:`{3,}[^`]*$|~~~)/.test(withoutMarkers(line));
+    if (isFence) isInFence = !isInFence;
+    return isInFence && !isFence;
+  });
 }
 
 type KeyOfLine = (line: string) => string;

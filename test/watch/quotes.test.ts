@@ -48,6 +48,18 @@ test.each([
   expect(await tool()).toMatch(/:\n {2}run `rm -rf tmp_`$/);
 });
 
+test.each([
+  ['- retries: 3', '+ retries: 3'],
+  ['> out.txt', '>> out.txt'],
+  ['1. first', '2. first'],
+])('in a fence, a correction of %j to %j is quoted', async (was, now) => {
+  const { project, tool } = await startAgent(TASKS.replace(...below('P1-A1', `\`\`\`\n${was}\n\`\`\`\n- after`)));
+  project.change('- after', '* after');
+  expect(await tool()).toBe('');
+  project.change(was, now);
+  expect(await tool()).toContain(`\n  ${now}`);
+});
+
 const SIGNS = [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।', '', './', '../', '--', '::', '?!', '**'];
 const WORDS = [
   'build',
