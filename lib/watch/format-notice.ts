@@ -89,7 +89,7 @@ function toStatements(changes: Change[], goal: Goal): Statement[] {
   const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
   return [...groupBy(sorted, describe)].map(([sentence, same]) => {
     const change = same[0] as Change;
-    const quotes = change.part === 'goal' ? quoteGoal(goal, same) : same.flatMap(quote);
+    const quotes = change.part === 'goal' ? quoteGoal(goal, same) : quoteAll(same);
     return { sentence: sentence as string, quotes, change };
   });
 }
@@ -142,11 +142,18 @@ function describeEdit(change: Change): string {
   return was === undefined || isEmptyAnswer(was) || findAppended(change) ? 'New' : 'Reworded';
 }
 
+/** The lines keep their relative indents, which matter in code. */
+function quoteAll(changes: Change[]): string[] {
+  const lines = changes.flatMap(quote);
+  const smallestIndent = lines.reduce((least, line) => Math.min(least, line.search(/\S|$/)), Infinity);
+  return lines.map((line) => line.slice(smallestIndent));
+}
+
 function quote(change: Change): string[] {
   const { part, was, now } = change;
   if (['id', 'project', 'heading', 'presence', 'current project'].includes(part)) return [];
   const appended = findAppended(change);
-  return [appended ? `… ${appended}` : (now ?? was ?? '').trim()];
+  return [appended ? `… ${appended}` : (now ?? was ?? '')];
 }
 
 /** People type at the end of the Note, and so add to the agent's last entry. That entry is not repeated. */

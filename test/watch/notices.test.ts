@@ -78,7 +78,7 @@ test.each([
   [
     'a mistyped task',
     below('P1-A1', '-[ ] Add sound\n  A beep.'),
-    ['New in the text between the tasks, which is for no open task:', '  -[ ] Add sound', '  A beep.'],
+    ['New in the text between the tasks, which is for no open task:', '  -[ ] Add sound', '    A beep.'],
   ],
   [
     'a checkbox outside every project',

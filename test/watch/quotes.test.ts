@@ -60,6 +60,13 @@ test.each([
   expect(await tool()).toContain(`\n  ${now}`);
 });
 
+test('lines of code keep their indents', async () => {
+  const { project, tool } = await startAgent();
+  const code = ['```', 'if dry:', '    log()', 'drop()', '```'];
+  project.change(...below('P1-A1', code.join('\n')));
+  expect(await tool()).toBe(notice('New in the text of P1-A1:', ...code.map((line) => `  ${line}`)));
+});
+
 const SIGNS = [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।', '', './', '../', '--', '::', '?!', '**'];
 const WORDS = [
   'build',
