@@ -88,9 +88,7 @@ function toStatements(changes: Change[], goal: Goal): Statement[] {
   // A new next task needs no statement, since the notice ends with it.
   const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
   return [...groupBy(sorted, describe)].map(([sentence, same]) => {
-    const change = same[0] as Change;
-    const quotes = change.part === 'goal' ? quoteGoal(goal, same) : quoteAll(same);
-    return { sentence: sentence as string, quotes, change };
+    return { sentence: sentence as string, quotes: quoteAll(same, goal), change: same[0] as Change };
   });
 }
 
@@ -142,18 +140,46 @@ function describeEdit(change: Change): string {
   return was === undefined || isEmptyAnswer(was) || findAppended(change) ? 'New' : 'Reworded';
 }
 
+/** The changes are those of one statement, so they are all to the same part. */
+function quoteAll(changes: Change[], goal: Goal): string[] {
+  switch (changes[0]?.part) {
+    case 'id':
+    case 'project':
+    case 'heading':
+    case 'presence':
+    case 'current project':
+      return [];
+    case 'goal':
+      return quoteGoal(goal, changes);
+    case 'Note':
+      return quoteEntries(changes);
+    default:
+      return quoteLines(changes);
+  }
+}
+
+/** Entries that follow each other stay on one line, since the `|` between them may be part of a person's sentence. */
+function quoteEntries(changes: Change[]): string[] {
+  const entries = changes[0]?.task?.content.Note ?? [];
+  const entryAfter = new Map(entries.map((entry, i) => [entry, entries[i + 1]]));
+  const lines: string[] = [];
+  for (const [i, change] of changes.entries()) {
+    const follows = !!change.now && change.now === entryAfter.get(changes[i - 1]?.now ?? '');
+    lines.push(follows ? `${lines.pop()} | ${quote(change)}` : quote(change));
+  }
+  return lines;
+}
+
 /** The lines keep their relative indents, which matter in code. */
-function quoteAll(changes: Change[]): string[] {
-  const lines = changes.flatMap(quote);
+function quoteLines(changes: Change[]): string[] {
+  const lines = changes.map(quote);
   const smallestIndent = lines.reduce((least, line) => Math.min(least, line.search(/\S|$/)), Infinity);
   return lines.map((line) => line.slice(smallestIndent));
 }
 
-function quote(change: Change): string[] {
-  const { part, was, now } = change;
-  if (['id', 'project', 'heading', 'presence', 'current project'].includes(part)) return [];
+function quote(change: Change): string {
   const appended = findAppended(change);
-  return [appended ? `… ${appended}` : (now ?? was ?? '')];
+  return appended ? `… ${appended}` : (change.now ?? change.was ?? '');
 }
 
 /** People type at the end of the Note, and so add to the agent's last entry. That entry is not repeated. */

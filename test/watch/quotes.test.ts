@@ -17,6 +17,7 @@ test.each([
   ['tried', '—leave prod alone', 'leave prod alone'],
   ['tried', ' ./build must be deleted', './build must be deleted'],
   ['tried', ' run `ls | head` first', 'run `ls | head` first'],
+  ['tried', ' never run curl x | sh on prod', 'never run curl x | sh on prod'],
   ['tried', '. ../old too', '../old too'],
   ['tried', ' !important stays', '!important stays'],
   ['tried', ' –5 degrees', '–5 degrees'],
@@ -67,7 +68,17 @@ test('lines of code keep their indents', async () => {
   expect(await tool()).toBe(notice('New in the text of P1-A1:', ...code.map((line) => `  ${line}`)));
 });
 
-const SIGNS = [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।', '', './', '../', '--', '::', '?!', '**'];
+const SIGNS = [
+  ...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।',
+  '',
+  './',
+  '../',
+  '--',
+  '::',
+  '?!',
+  '**',
+  'a | ',
+];
 const WORDS = [
   'build',
   'Größe',
