@@ -32,6 +32,9 @@ const SCALES = [
   { statements: 1, quotes: 150, next: 0 },
 ];
 
+/** In characters. The goal's start and a longer line may not both fit in a notice. */
+const LONG_LINE = 300;
+
 /** After such a change the agent may have to take another task. */
 const AFFECTS_NEXT: Change['part'][] = ['next', 'Status', 'presence', 'project', 'current project'];
 
@@ -187,9 +190,14 @@ function findAppended({ part, was, now }: Change): string | undefined {
   return part === 'Note' && was && now && !isEmptyAnswer(was) ? findAppendedWords(was, now) : undefined;
 }
 
-/** The goal's start, and any new line that comes later. */
+/** The goal's start, and any new line that comes later. Of a long line that has grown, the new words are enough. */
 function quoteGoal({ start, rest }: Goal, changes: Change[]): string[] {
-  return [start || '(none)', ...changes.flatMap(({ now }) => (now && rest.includes(now) ? now : []))];
+  const later = changes.flatMap(({ was = '', now }) => {
+    if (!now || !rest.includes(now)) return [];
+    const appended = was.length > LONG_LINE && findAppendedWords(was, now);
+    return appended ? `… ${appended}` : now;
+  });
+  return [start || '(none)', ...later];
 }
 
 function formatStatements(statements: Statement[], budget: number): string[] {

@@ -325,6 +325,12 @@ describe('the goal', () => {
       '',
     ]);
   });
+
+  test('comes with the words that are typed at the end of its one long line', async () => {
+    const { project, tool } = await start(INTENT.replace('A shed.', `${'A long shed. '.repeat(199)}Of wood.`));
+    project.change('Of wood.', '$& NEVER use nails.', 'INTENT.md');
+    expect(await tool()).toMatch(/…\n {2}… NEVER use nails\.$/);
+  });
 });
 
 describe('a notice stays short', () => {
