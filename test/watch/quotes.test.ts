@@ -68,6 +68,12 @@ test('lines of code keep their indents', async () => {
   expect(await tool()).toBe(notice('New in the text of P1-A1:', ...code.map((line) => `  ${line}`)));
 });
 
+test("another task's id in the Dates line is quoted", async () => {
+  const { project, tool } = await startAgent();
+  project.change('as P1-A1', '$& ask Sam, as P1-A2 does');
+  expect(await tool()).toBe(notice('New in the text of P1-A1:', '  ask Sam, as P1-A2 does'));
+});
+
 const SIGNS = [
   ...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~–—…¿¡。，、！？：،؟।',
   '',

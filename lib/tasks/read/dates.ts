@@ -8,6 +8,7 @@ import { normalizeId } from '../ids';
 const TIME = '\\d{4}-\\d\\d-\\d\\d(?:[T ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:Z|[+-]\\d\\d:?\\d\\d)?)?';
 export const ADDED_DATE = new RegExp(`\\badded[:：\\s]\\s*(${TIME})`, 'i');
 export const COMPLETED_DATE = new RegExp(`\\bcompleted[:：\\s]\\s*(${TIME})`, 'i');
+const OWN_ID = /\bas\s+P\d+-A\d+/i;
 const FORMER_ID = /,\s+was\s+(P\d{1,15}-A\d{1,15})/gi;
 const CLAUSE = new RegExp(
   `\\b(?:added|completed)[:：\\s]\\s*${TIME}(?:\\s+as\\s+P\\d+-A\\d+)?|${FORMER_ID.source}`,
@@ -23,7 +24,7 @@ export function splitDates(value: string): { dates: string; after: string } {
 
 /** What a person typed in the field, anywhere among its dates and ids. */
 export function remarkInDates(value: string): string {
-  const parts = value.replace(CLAUSE, '\0').split(/\0|\bas\s+P\d+-A\d+/i);
+  const parts = value.replace(OWN_ID, '\0').replace(CLAUSE, '\0').split('\0');
   // Only punctuation that touches a date or an id is a separator. After a space, as in ` ./build`, it is the person's.
   return parts.flatMap((part) => part.replace(/^[,;.]+/, '').trim() || []).join(' ');
 }
@@ -36,8 +37,7 @@ export function readFormerIds(value: string): string[] {
 export function withIds(value: string, id: string, formerIds: string[]): string {
   const ids = `as ${id}${formerIds.map((former) => `, was ${former}`).join('')}`;
   const rest = value.replace(FORMER_ID, '');
-  const present = /\bas\s+P\d+-A\d+/i;
-  if (present.test(rest)) return rest.replace(present, ids);
+  if (OWN_ID.test(rest)) return rest.replace(OWN_ID, ids);
   return formerIds.length > 0 ? `${rest} ${ids}`.trim() : rest;
 }
 
