@@ -44,9 +44,9 @@ export function endsTask({ part, now, task }: Change): boolean {
   return (part === 'Status' && !!task && !isUnfinished(task)) || (part === 'presence' && !now);
 }
 
-/** Whether the change puts new words in its task's Note, its text or the remark of its Status. */
+/** Whether the change puts new words in its task's title, its Note, its text or the remark of its Status. */
 export function addsWords({ part, was = '', now }: Change): boolean {
-  if (part !== 'Status' && part !== 'Note' && part !== 'text') return false;
+  if (!['title', 'Status', 'Note', 'text'].includes(part)) return false;
   const words = part === 'Status' ? remarkOf(now ?? '') : now;
   return !!words && !was.includes(words);
 }

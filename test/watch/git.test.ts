@@ -183,6 +183,7 @@ describe('work that may have been rejected on the other branch is not called fin
   test.each([
     ['text', below('P1-A1', 'Still broken.'), []],
     ['a Note', inNote('P1-A1', 'Still broken.'), []],
+    ['words in its title', ['Export', 'Export. Still broken.'], []],
     ['a remark', ['TODO', 'TODO (Still broken.)'], []],
     ['a hold', ['TODO', 'rejected: Still broken.'], []],
     ['text, and is archived here', below('P1-A1', 'Still broken.'), [['archive']]],
