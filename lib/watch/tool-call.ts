@@ -11,6 +11,8 @@ export interface ToolCall {
   tokens: Token[];
   /** The ids of the tasks that its commands have printed as next, with their words. */
   shownAsNext: string[];
+  /** The ids of the tasks that `list ID` has printed whole. */
+  listed: string[];
   gitEffect?: GitEffect;
   /** What replay.ts searches for edits. A call that has failed has none. */
   input?: unknown;
@@ -32,7 +34,7 @@ interface Token {
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { commands: [], tokens: [], shownAsNext: [] };
+export const NO_CALL: ToolCall = { commands: [], tokens: [], shownAsNext: [], listed: [] };
 
 export const TOKENS_OF: Record<string, string[]> = {
   add: ['ADDED', 'EXISTS'],
@@ -57,20 +59,30 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
     commands,
     tokens,
     shownAsNext: findShownAsNext(output),
+    listed: findListed(output),
     gitEffect: findGitEffect(script, { hasFailed }),
     input: hasFailed ? undefined : input,
   };
 }
 
 /**
- * A task's words are indented, between its `Next:` line and the token. `tail`, `head` and `grep` each drop one of the
- * three. The output is JSON, so a line end is written as `\n`.
+ * A task's words are indented, between its `Next:` line and the token. After `tail`, `head` or `grep Next`, one of the
+ * three is missing. The output is JSON, so a line end is written as `\n`.
  */
 function findShownAsNext(output: string): string[] {
   const beforeEachToken = output.split(/@@(?:OK|ERR):/).slice(0, -1);
   return beforeEachToken.flatMap((text) => {
     const [, id, below = ''] = /Next: (P\d+-A\d+): (.*)/s.exec(text) ?? [];
     return id && below.includes('\\n  ') ? id : [];
+  });
+}
+
+/** The output of `list ID` starts with a line such as `Project app, line 24:`, and ends with the token. */
+function findListed(output: string): string[] {
+  const pieces = output.split(/@@(?:OK|ERR):/);
+  return pieces.flatMap((piece, i) => {
+    const id = /^TASK:(P\d+-A\d+)@@/.exec(piece)?.[1];
+    return id && /, line \d/.test(pieces[i - 1] ?? '') ? id : [];
   });
 }
 
@@ -85,6 +97,7 @@ export function joinCalls(earlier: ToolCall, later: ToolCall): ToolCall {
     commands: [...earlier.commands, ...later.commands],
     tokens: [...earlier.tokens, ...later.tokens],
     shownAsNext: [...earlier.shownAsNext, ...later.shownAsNext],
+    listed: [...earlier.listed, ...later.listed],
     gitEffect: strongestOf([earlier.gitEffect, later.gitEffect]),
     input: later.input,
   };

@@ -8,7 +8,7 @@ import { compareLines } from '../tasks/edits';
 import { groupBy } from '../tasks/pairing';
 import { addsWords, type Change, type Followed, linesOf } from './changes';
 import { findNext, hasWords, type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
-import { subjectsOf, type ToolCall } from './tool-call';
+import type { ToolCall } from './tool-call';
 
 export type Unseen = Set<TaskSnapshot | SharedText>;
 
@@ -42,8 +42,7 @@ export function partsOf(snapshot: Snapshot, task: TaskSnapshot): (TaskSnapshot |
 /** Sets the marks in place. The next task gets none, since by the end of each event the agent has been shown it. */
 export function markUnseen(snapshot: Snapshot, unseen: Unseen, call: ToolCall): void {
   const next = findNext(snapshot);
-  const listed = subjectsOf(call, ['TASK']);
-  const shown = snapshot.tasks.filter((task) => task === next || listed.has(task.id));
+  const shown = snapshot.tasks.filter((task) => task === next || call.listed.includes(task.id ?? ''));
   const seen = new Set(shown.flatMap((task) => partsOf(snapshot, task)));
   for (const part of unseen) if (!seen.has(part)) part.hasUnseenWords = true;
 }

@@ -80,6 +80,15 @@ describe('it is printed', () => {
     );
   });
 
+  test('where list ID has shown only its token', async () => {
+    const { project, shell, complete } = await start();
+    const { token } = await project.run(['list', 'P1-A2']);
+    expect([await shell('npm run -s task:list -- P1-A2 | tail -1', token), await complete('P1-A1')]).toEqual([
+      '',
+      PRINTED,
+    ]);
+  });
+
   test('where the agent has only noted something on it', async () => {
     const { command, complete } = await start();
     expect(await command('note', 'P1-A2', 'mine')).toBe('');
