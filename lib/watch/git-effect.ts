@@ -2,7 +2,7 @@
 //
 //   git reset --hard, git restore .              discards     what has gone may be nowhere else
 //   git stash, git checkout main                 sets aside   the stash, or the branch that was left, has it
-//   git checkout -b fix, git restore app.js      neither      git cannot have changed them
+//   git checkout -b fix, git restore app.js      neither      the notice does not mention git
 //
 // Only the commands are read, not git's state, because a person's undo leaves the same files as the agent's does.
 
@@ -22,13 +22,17 @@ interface GitCommand {
   paths: string[];
 }
 
-/** A call that has failed may have stopped before its last commands. */
-export function findGitEffect(script: string, { hasFailed }: { hasFailed: boolean }): GitEffect {
+interface Outcome {
+  hasFailed: boolean;
+  output: string;
+}
+
+export function findGitEffect(script: string, outcome: Outcome): GitEffect {
   // Most calls do not mention git, and the hook runs after every one.
   if (!script.includes('git')) return undefined;
   const commands = splitScript(script).flatMap((words) => readGitCommand(words) ?? []);
   const stashes = commands.filter(({ name }) => name === 'stash');
-  return strongestOf([...commands.map(effectOf), ...effectsOfStashes(stashes, hasFailed)]);
+  return strongestOf([...commands.map(effectOf), ...effectsOfStashes(stashes, mayHaveSkippedPop(outcome))]);
 }
 
 export function strongestOf(effects: GitEffect[]): GitEffect {
@@ -97,7 +101,8 @@ function coversOurFiles(path: string): boolean {
 }
 
 /** The effect of each stash that the call makes. It has none if it is popped again. */
-function effectsOfStashes(commands: GitCommand[], hasFailed: boolean): GitEffect[] {
+function effectsOfStashes(commands: GitCommand[], skipsPop: boolean): GitEffect[] {
+  // A stash of other files is on the stack too, with no effect.
   const stack: GitEffect[] = [];
   for (const { operands, paths } of commands) {
     const [action = 'push', ...rest] = operands;
@@ -105,10 +110,15 @@ function effectsOfStashes(commands: GitCommand[], hasFailed: boolean): GitEffect
     if (action === 'push' || action === 'save') {
       stack.push(files.length === 0 || files.some(coversOurFiles) ? 'sets aside' : undefined);
     } else if (action === 'pop' || action === 'apply') {
-      if (!hasFailed) stack.pop();
+      if (!skipsPop) stack.pop();
     } else if (action === 'drop' || action === 'clear') {
       if (stack.pop()) return ['discards'];
     }
   }
   return stack;
+}
+
+/** As in `git stash && npm test && git stash pop`. Not every host says that a call has failed, but git's output does. */
+function mayHaveSkippedPop({ hasFailed, output }: Outcome): boolean {
+  return hasFailed || (output.includes('Saved working directory') && !output.includes('Dropped '));
 }

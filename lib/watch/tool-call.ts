@@ -51,16 +51,17 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const script = isPatch(command) ? '' : command;
   const commands = readTaskCommands(script);
   const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
-  const output = commands.length > 0 ? JSON.stringify(rest) : '';
-  const printed = [...output.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
+  const output = script ? JSON.stringify(rest) : '';
+  const outputOfTasks = commands.length > 0 ? output : '';
+  const printed = [...outputOfTasks.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
   const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
   return {
     commands,
     tokens,
-    shownAsNext: findShownAsNext(output),
-    listed: findListed(output),
-    gitEffect: findGitEffect(script, { hasFailed }),
+    shownAsNext: findShownAsNext(outputOfTasks),
+    listed: findListed(outputOfTasks),
+    gitEffect: findGitEffect(script, { hasFailed, output }),
     input: hasFailed ? undefined : input,
   };
 }

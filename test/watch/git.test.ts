@@ -73,6 +73,15 @@ test('git stash -u takes both files away, and git stash pop brings them back', a
   expect(await shell('git stash pop', project.git('stash', 'pop'))).toMatch(/P1-A1 is back in[\s\S]*A shed/);
 });
 
+test.each([
+  ['true', ''],
+  ['false', notice(GONE, '  Note of P1-A3: ask Sam', SET_ASIDE)],
+])('whether a stash is popped after %s is read from the output', async (command, said) => {
+  const { project, shell } = await start([inNote('P1-A3', 'ask Sam')], { host: 'codex' });
+  const line = `git stash && ${command} && git stash pop; echo done`;
+  expect(await shell(line, project.sh(line))).toBe(said);
+});
+
 test('git puts the template back in place of the goal', async () => {
   const { project, shell } = await start();
   project.write({ 'INTENT.md': INTENT_TEMPLATE });
