@@ -2,6 +2,7 @@
 //
 //   git reset --hard, git restore .              discards     what has gone may be nowhere else
 //   git stash, git checkout main                 sets aside   the stash, or the branch that was left, has it
+//   git stash && git clean -fd                   both         the agent has to look before it puts anything back
 //   git checkout -b fix, git restore app.js      neither      the notice does not mention git
 //
 // Only the commands are read, not git's state, because a person's undo leaves the same files as the agent's does.
@@ -11,7 +12,7 @@ import { ignoreSystemError } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { splitScript } from './script';
 
-export type GitEffect = 'discards' | 'sets aside' | undefined;
+export type GitEffect = 'discards' | 'sets aside' | 'both' | undefined;
 
 /** `git -C app checkout -qf main -- src` has the flags `-q` and `-f`, the operand `main` and the path `src`. */
 interface GitCommand {
@@ -32,11 +33,12 @@ export function findGitEffect(script: string, outcome: Outcome): GitEffect {
   if (!script.includes('git')) return undefined;
   const commands = splitScript(script).flatMap((words) => readGitCommand(words) ?? []);
   const stashes = commands.filter(({ name }) => name === 'stash');
-  return strongestOf([...commands.map(effectOf), ...effectsOfStashes(stashes, mayHaveSkippedPop(outcome))]);
+  return joinEffects([...commands.map(effectOf), ...effectsOfStashes(stashes, mayHaveSkippedPop(outcome))]);
 }
 
-export function strongestOf(effects: GitEffect[]): GitEffect {
-  return effects.includes('discards') ? 'discards' : effects.find(Boolean);
+export function joinEffects(effects: GitEffect[]): GitEffect {
+  const [first, ...others] = new Set(effects.filter(Boolean));
+  return others.length > 0 ? 'both' : first;
 }
 
 function readGitCommand(words: string[]): GitCommand | undefined {

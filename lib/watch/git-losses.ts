@@ -18,6 +18,8 @@ import { findNext, hasWords, type Snapshot } from './snapshot';
 const PUT_BACK = 'The git command may have done this, so put back what was not meant to go.';
 const DO_NOT_RETYPE =
   'The git command may have done this. The stash or the branch that was left may have what has gone, so do not retype it.';
+const LOOK_FIRST =
+  'The git command may have done this. Unless the stash or the branch that was left has it, put back what was not meant to go.';
 const DO_NOT_REDO = 'Do not redo work that is finished there.';
 
 /** In characters: what this part of a notice takes besides its quotes, and what the quotes get at least. */
@@ -43,6 +45,7 @@ export function findLosses(effect: GitEffect, comparison: Comparison): Losses | 
   const changes = findLostChanges(comparison).filter((change) => !comparison.own.has(change));
   if (changes.length === 0) return undefined;
   if (effect === 'discards') return { changes, advice: PUT_BACK };
+  if (effect === 'both') return { changes, advice: LOOK_FIRST };
   return { changes, advice: mayBeRejection(comparison) ? DO_NOT_RETYPE : `${DO_NOT_RETYPE} ${DO_NOT_REDO}` };
 }
 

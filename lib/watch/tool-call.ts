@@ -2,7 +2,7 @@
 
 import { redact } from '../secrets';
 import type { HookEvent } from '../system/stdin';
-import { findGitEffect, type GitEffect, strongestOf } from './git-effect';
+import { findGitEffect, type GitEffect, joinEffects } from './git-effect';
 import { HERE_DOCUMENT, WORD_PART } from './script';
 
 export interface ToolCall {
@@ -99,7 +99,7 @@ export function joinCalls(earlier: ToolCall, later: ToolCall): ToolCall {
     tokens: [...earlier.tokens, ...later.tokens],
     shownAsNext: [...earlier.shownAsNext, ...later.shownAsNext],
     listed: [...earlier.listed, ...later.listed],
-    gitEffect: strongestOf([earlier.gitEffect, later.gitEffect]),
+    gitEffect: joinEffects([earlier.gitEffect, later.gitEffect]),
     input: later.input,
   };
 }

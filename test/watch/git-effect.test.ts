@@ -19,7 +19,6 @@ test.each([
   'git checkout -- ./',
   'git checkout main active.md',
   'git stash && git stash drop',
-  'git checkout main && git reset --hard origin/main',
   'if true; then GIT_PAGER=cat /usr/bin/git reset \\\n --hard; fi',
   `bash -lc 'git reset --hard'`,
   "git commit -F - <<'END' && git.exe restore .\nIt's done\nEND",
@@ -79,12 +78,19 @@ test.each([
   expect(effectOf(command)).toBeUndefined();
 });
 
+test.each(['git checkout main && git reset --hard origin/main', 'git stash && git clean -fd'])(
+  '%j does both',
+  (command) => {
+    expect(effectOf(command)).toBe('both');
+  },
+);
+
 test('a call that has failed may not have popped its stash', () => {
   expect(effectOf('git stash && npm test && git stash pop', 'PostToolUseFailure')).toBe('sets aside');
 });
 
 // Work that is quadratic in this size would take many minutes, so finishing at all is the test.
-test.each(['-c "a=b" ', '--a ', '"', "' ", '\\"', '<<a ', '<<a\n', '> ', 'git ', 'git stash;', '(', '/'])(
+test.each(['-c "a=b" ', '--a ', '"', "' ", '\\"', '<<a ', '<<a\n', '> ', 'git ', 'git stash push a;', '(', '/'])(
   'a call with 200,000 × %j is read',
   (unit) => {
     expect(effectOf(`git reset --hard; git ${unit.repeat(200_000)} status`)).toBe('discards');

@@ -82,6 +82,14 @@ test.each([
   expect(await shell(line, project.sh(line))).toBe(said);
 });
 
+test('after a stash and a clean, the agent is to look in the stash first', async () => {
+  const { project, shell } = await start([inNote('P1-A3', 'ask Sam')]);
+  const line = 'git stash && git clean -fd';
+  expect(await shell(line, project.sh(line))).toMatch(
+    /ask Sam\n.* Unless the stash or the branch that was left has it, put/,
+  );
+});
+
 test('git puts the template back in place of the goal', async () => {
   const { project, shell } = await start();
   project.write({ 'INTENT.md': INTENT_TEMPLATE });
