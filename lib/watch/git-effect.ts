@@ -43,11 +43,13 @@ export function joinEffects(effects: GitEffect[]): GitEffect {
 
 function readGitCommand(words: string[]): GitCommand | undefined {
   // A wrapper such as `sudo` may come first. After `echo`, or the `--` of `npm run`, the words are only text.
-  const start = words.findIndex((word) => /(?:^|[\\/])git(?:\.exe)?$|^(?:echo|--)$/.test(word));
-  if (!words[start]?.includes('git')) return undefined;
+  const start = words.findIndex((word) => /(?:^|[\\/])git(?:\.exe)?$/.test(word));
+  const wrapper = words.slice(0, start);
+  if (start < 0 || wrapper.includes('echo') || wrapper.includes('--')) return undefined;
   let at = start + 1;
   while (words[at]?.startsWith('-')) at += ['-C', '-c', '--git-dir', '--work-tree'].includes(words[at] ?? '') ? 2 : 1;
   const [name = '', ...rest] = words.slice(at);
+  if (wrapper.includes('xargs')) rest.push('$@');
   const args = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
   const isFlag = (arg: string) => /^-./.test(arg);
   const isMessage = (i: number) => name === 'stash' && /^-\w*m$|^--message$/.test(args[i - 1] ?? '');
@@ -62,7 +64,9 @@ function readGitCommand(words: string[]): GitCommand | undefined {
 function effectOf(command: GitCommand): GitEffect {
   const { name, flags, operands, paths } = command;
   const has = (...wanted: string[]) => wanted.some((flag) => flags.includes(flag));
-  const namesOurFiles = [...operands, ...paths].some(coversOurFiles);
+  // A path that the shell builds may be ours. In `git checkout $name`, it is more likely a branch.
+  const hasUnknownPath = [...paths, ...(name === 'restore' ? operands : [])].some((path) => /^[$`][^/]*$/.test(path));
+  const namesOurFiles = hasUnknownPath || [...operands, ...paths].some(coversOurFiles);
   switch (name) {
     case 'reset':
       return has('--hard') ? 'discards' : undefined;

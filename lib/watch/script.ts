@@ -23,7 +23,7 @@ export function splitScript(script: string): string[][] {
     if (word) commands.at(-1)?.push(word.replace(/^(["'])(.*)\1$/s, '$2'));
   }
   return commands.flatMap((words) => {
-    const [program = '', option = '', inner = ''] = words;
-    return /\b(?:ba|z)?sh$/.test(program) && /^-\w?c$/.test(option) ? splitScript(inner) : [words];
+    const shell = words.findIndex((word, i) => /\b(?:ba|z)?sh$/.test(word) && /^-\w*c$/.test(words[i + 1] ?? ''));
+    return shell < 0 ? [words] : splitScript(words[shell + 2] ?? '');
   });
 }

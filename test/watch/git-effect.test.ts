@@ -21,6 +21,10 @@ test.each([
   'git stash && git stash drop',
   'if true; then GIT_PAGER=cat /usr/bin/git reset \\\n --hard; fi',
   `bash -lc 'git reset --hard'`,
+  'timeout 60 bash -euc "git reset --hard"',
+  'git checkout HEAD -- $(git diff --name-only)',
+  'git diff --name-only | xargs git checkout --',
+  'git restore "$PWD"',
   "git commit -F - <<'END' && git.exe restore .\nIt's done\nEND",
   "cat > notes <<END\nIt's done\nEND\ngit restore .",
 ])('%j discards', (command) => {
@@ -42,6 +46,7 @@ test.each([
   'git switch --detach HEAD~1',
   'git stash && git switch main && git stash pop',
   'old=$(git stash)',
+  'git checkout "$branch"',
 ])('%j sets aside', (command) => {
   expect(effectOf(command)).toBe('sets aside');
 });
@@ -58,6 +63,7 @@ test.each([
   'git stash && git stash apply && git stash drop',
   'git stash push -m work src/app.js',
   'git restore src/app.js',
+  'git restore "$PWD/app.js"',
   'git restore --staged .',
   'git checkout -f -- src/app.js',
   'git checkout main src',
