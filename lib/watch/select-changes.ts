@@ -13,7 +13,7 @@ import { findLosses, type Losses } from './git-losses';
 import { isNextExpected } from './next-task';
 import { findNext, hasWords, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, subjectsOf, type ToolCall } from './tool-call';
-import { findUnseenTasks, findUnseenTexts, markUnseen, partsOf, type Unseen } from './unseen';
+import { findUnseenTasks, findUnseenTexts, markUnseen, printedWith, type Unseen } from './unseen';
 
 export interface Selection {
   toReport: Change[];
@@ -50,7 +50,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
     ...findUnseenTexts(before, after, ofSharedParts),
   ]);
   const isNextUnseen =
-    !!next && partsOf(after, next).some((part) => unseen.has(part)) && !call.shownAsNext.includes(next.id ?? '');
+    !!next && printedWith(after, next).some((part) => unseen.has(part)) && !call.shownAsNext.includes(next.id ?? '');
   const wasNextWatched = followed.some((one) => one.after === next && one.before.isWatched);
   const printsNextInFull = isNextUnseen || (isNextUnexpected && !wasNextWatched);
 
@@ -64,6 +64,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
   const ofNext: Change[] = isNextUnexpected ? [{ part: 'next', was: findNext(before)?.id }] : [];
   const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
   const losses = call.gitEffect && findLosses(call.gitEffect, { before, after, followed, toReport, own });
+  // After the agent's own move, only the task is printed. That is no loss, so it is added after `findLosses`.
   if (isNextUnseen && !isNextUnexpected) toReport.push({ part: 'next' });
 
   // What is kept for the next event?

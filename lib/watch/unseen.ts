@@ -14,28 +14,31 @@ export type Unseen = Set<TaskSnapshot | SharedText>;
 
 /** `isOwnEdit` says that the agent has made every change in active.md. */
 export function findUnseenTasks(after: Snapshot, followed: Followed[], own: Set<Change>, isOwnEdit: boolean) {
-  const isSeen = ({ before, changes }: Followed) =>
-    !before.hasUnseenWords && (before.isWatched || changes.every((change) => own.has(change) || !addsWords(change)));
+  const addsOthersWords = (change: Change) => addsWords(change) && !own.has(change);
+  // New words in a watched task are quoted at once.
+  const isUnseen = ({ before, changes }: Followed) =>
+    before.hasUnseenWords || (!before.isWatched && changes.some(addsOthersWords));
   const history = new Map(followed.map((one) => [one.after, one]));
   // If a task has gone, a new one may be that task under another title, with a person's words.
   const areNewOnesOwn = isOwnEdit && followed.every((one) => one.after || one.before.isGone);
   return after.tasks.filter((task) => {
     const one = history.get(task);
-    return hasWords(task) && !(one ? isSeen(one) : areNewOnesOwn);
+    return hasWords(task) && (one ? isUnseen(one) : !areNewOnesOwn);
   });
 }
 
-/** `known` are the changes that the agent has made itself, or is now told of. */
-export function findUnseenTexts(before: Snapshot, after: Snapshot, known: Change[]): SharedText[] {
-  const seenAt = groupBy(before.texts, ({ place, hasUnseenWords }) => !hasUnseenWords && place);
-  const knownLines = new Set(known.map(({ now }) => now));
+/** The agent knows the lines in `watchedChanges`: it has either made such a change itself, or is now told of it. */
+export function findUnseenTexts(before: Snapshot, after: Snapshot, watchedChanges: Change[]): SharedText[] {
+  const seen = before.texts.filter(({ hasUnseenWords }) => !hasUnseenWords);
+  const seenAt = groupBy(seen, ({ place }) => place);
+  const knownLines = new Set(watchedChanges.map(({ now }) => now));
   return after.texts.filter(({ place, lines }) =>
     compareLines(linesOf(seenAt.get(place)), lines).some(({ now }) => now && !knownLines.has(now)),
   );
 }
 
 /** What is printed with a task: its own words, and the text of its headings. */
-export function partsOf(snapshot: Snapshot, task: TaskSnapshot): (TaskSnapshot | SharedText)[] {
+export function printedWith(snapshot: Snapshot, task: TaskSnapshot): (TaskSnapshot | SharedText)[] {
   return [task, ...textsOver(snapshot, task)];
 }
 
@@ -43,6 +46,6 @@ export function partsOf(snapshot: Snapshot, task: TaskSnapshot): (TaskSnapshot |
 export function markUnseen(snapshot: Snapshot, unseen: Unseen, call: ToolCall): void {
   const next = findNext(snapshot);
   const shown = snapshot.tasks.filter((task) => task === next || call.listed.includes(task.id ?? ''));
-  const seen = new Set(shown.flatMap((task) => partsOf(snapshot, task)));
+  const seen = new Set(shown.flatMap((task) => printedWith(snapshot, task)));
   for (const part of unseen) if (!seen.has(part)) part.hasUnseenWords = true;
 }

@@ -114,18 +114,27 @@ export function struckText(title: string): string | undefined {
 }
 
 /**
- * Splits a status such as `done (see the log)` or `open - ask Sam` at its remark. A box before it is left out.
- * A comma or colon starts a remark only after a name that we know: `cancelled, too dear`, but not `on hold, for legal`.
+ * Splits a status at its remark. A box before it is left out. A comma or colon starts a remark only after a name that we
+ * know.
+ *
+ *   done (see the log)     done                  (see the log)
+ *   open - ask Sam         open                  - ask Sam
+ *   cancelled, too dear    cancelled             - too dear
+ *   on hold, for legal     on hold, for legal
+ *   TODO ::1 is down       TODO                  ::1 is down
  */
 export function splitStatus(status: string): { name: string; remark: string } {
   const text = status.slice(readBox(status)?.length);
-  const bracket = text.slice(1).search(/[([–—]|\s--?\s/) + 1 || text.length;
-  const comma = text.slice(0, bracket).search(/[,;:，：]/);
-  const isAtComma = comma > 0 && stateOfName(text.slice(0, comma)) !== 'other';
-  const at = isAtComma ? comma : bracket;
   const splitAt = (end: number) => ({ name: text.slice(0, end).trim(), remark: text.slice(end).trim() });
-  if (at === text.length || stateOfName(text.slice(0, at)) === 'other') return splitAt(at);
-  // The signs after the name's last space are part of the remark, as in `TODO ::1 is down` and `TODO !(urgent)`.
+  const isKnownUpTo = (end: number) => stateOfName(text.slice(0, end)) !== 'other';
+
+  const bracketOrDash = /(?!^)(?:[([–—]|\s--?\s)/.exec(text)?.index ?? text.length;
+  const comma = text.slice(0, bracketOrDash).search(/[,;:，：]/);
+  const isAtComma = comma > 0 && isKnownUpTo(comma);
+  const at = isAtComma ? comma : bracketOrDash;
+  if (at === text.length || !isKnownUpTo(at)) return splitAt(at);
+
+  // The signs after the name's last space are part of the remark.
   const signs = /[a-z][^a-z\s]*(\s[^a-z]*)$/i.exec(text.slice(0, at))?.[1] ?? '';
   if (signs || !isAtComma) return splitAt(at - signs.length);
   const rest = text.slice(comma + 1).trim();
