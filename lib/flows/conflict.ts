@@ -67,7 +67,7 @@ async function rejectConflictOfLink(git: GitSession, root: string, name: string)
   throw new Failure(
     'CONFLICT:1',
     `${name} is a link, and git has a conflict between that link and the other side's ${name}.`,
-    "Copy that side's changes into the linked file by hand, and keep the link.",
+    "Copy that side's changes into the linked file by hand, and keep the link. `git status` names git's copy of that side.",
   );
 }
 

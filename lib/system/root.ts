@@ -60,9 +60,17 @@ export function rejectWrongCase(root: string, name: string): void {
   if (twin) throw new Failure('CONFIG', `Found ${twin}, but the name must be ${name}.`, `Rename it to ${name}.`);
 }
 
-/** Refuses a link into a folder that is missing, as in a fresh clone. The list may be elsewhere, so it is not empty. */
+/**
+ * Refuses where half of the set-up in docs/merging.md is missing: the folder, as in a fresh clone, or the link, as on an
+ * older branch. The list is elsewhere, so it is not empty, and git could overwrite a new one.
+ */
 export function rejectBrokenLink(root: string, name: string): void {
   if (existsSync(join(root, name))) return;
+  const linked = `.tasks/${name}`;
+  if (existsSync(join(root, linked))) {
+    const cure = `Merge the branch that has the link, or run \`ln -s ${linked} .\``;
+    throw new Failure('FILE:1', `${name} is missing, but ${linked} exists.`, cure);
+  }
   const target = realPath(join(root, name));
   if (existsSync(dirname(target))) return;
   throw new Failure(

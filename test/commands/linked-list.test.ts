@@ -44,6 +44,20 @@ describe.runIf(POSIX)('a linked list', () => {
     expect(await project.token('list')).toBe('@@OK:LIST:NEXT:P1-A2@@');
   });
 
+  test('gives FILE on a branch that only ignores the list, since git would overwrite a new one', async () => {
+    const project = pilot(repository({ '.gitignore': 'active.md\narchive.md\n' })).write({ 'active.md': boardWith(3) });
+    project.sh(`${LINK_LIST}git checkout -q older`);
+    for (const args of [['list'], ['add', 'x'], ['init']]) {
+      expect((await project.refuses(args, 'FILE:1')).lines[0]).toBe(
+        'active.md is missing, but .tasks/active.md exists.',
+      );
+    }
+    project.sh('ln -s .tasks/active.md .');
+    expect(await project.token('add', 'x')).toBe('@@OK:ADDED:P1-A4@@');
+    project.git('checkout', '-q', 'main');
+    expect(project.read()).toContain('P1-A4: x');
+  });
+
   test('works with age, check, merge and the hook', async () => {
     const project = await linked();
     expect([await project.token('age'), await project.token('check'), await project.token('merge')]).toEqual([
