@@ -22,6 +22,7 @@ case $next in
   *Sloppy*) echo more >> try.txt; task complete "$id" finished || true ;;
   *Stuck*) task note "$id" 'no luck'; echo 'No luck.' | tee -a INTENT.md NOW.md >> memory/INDEX.md ;;
   *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
+  *Early*) [ -f early.txt ] && task complete "$id" finished || { echo soon > early.txt; git add early.txt; git commit -qm Early; } ;;
   *Slow*) echo more >> new.txt; [ $(wc -l < new.txt) -lt 4 ] || task complete "$id" finished ;;
   *) task complete "$id" finished || true ;;
 esac`;
@@ -102,6 +103,12 @@ describe.runIf(hasTimeout)('a shift', () => {
     project.sh('sh shift.sh night');
     expect(log()).toContain('P1-A1: Slow\n  finished');
     expect(outside.read('reviewed')).toContain('new.txt <==\nmore\n');
+  });
+
+  test('shows the reviewer what an earlier round has committed for the task', async () => {
+    const { project, outside } = await shift('Early');
+    project.sh('sh shift.sh night');
+    expect(outside.read('reviewed')).toContain('+soon\n');
   });
 
   test.each([
