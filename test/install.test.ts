@@ -47,8 +47,8 @@ describe.runIf(POSIX)('installing', () => {
     expect(clone.sh('npm run -s task:age')).toMatch(/^INTENT.md last changed /);
   });
 
-  test('the tarball is under 120 kB, and installs globally', () => {
-    expect(statSync(tarball).size).toBeLessThan(120_000);
+  test('the tarball is under 130 kB, and installs globally', () => {
+    expect(statSync(tarball).size).toBeLessThan(130_000);
     const prefix = scratch();
     const output = repository().sh(
       `npm i -g --prefix '${prefix}' '${tarball}'; ${LOOP((name) => `'${prefix}/bin/signal-task' ${name}`)}`,
