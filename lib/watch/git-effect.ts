@@ -8,6 +8,7 @@
 // Only the commands are read, not git's state, because a person's undo leaves the same files as the agent's does.
 
 import { statSync } from 'node:fs';
+import { win32 } from 'node:path';
 import { ignoreSystemError } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { splitScript } from './script';
@@ -98,12 +99,8 @@ function isPath(operand: string): boolean {
 }
 
 function coversOurFiles(path: string): boolean {
-  const last =
-    path
-      .replace(/[\\/]$/, '')
-      .split(/[\\/]/)
-      .at(-1) ?? '';
-  return ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(last);
+  // The Windows form of `basename` splits at both kinds of slash.
+  return ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(win32.basename(path));
 }
 
 /** The effect of each stash that the call makes. It has none if it is popped again. */
