@@ -11,6 +11,7 @@ import { redact } from '../secrets';
 import { exactKey, hasPartOfCode, literalKey, sharesMostWords, wordsOf } from './compare';
 import { entriesOf } from './note-entries';
 import { groupBy, pairByRules, subtract } from './pairing';
+import { FENCE } from './read/hidden';
 import type { BlockWithText, Source } from './read/model';
 import { formatStatus } from './show/view';
 import { allTextOf } from './show/written';
@@ -87,7 +88,7 @@ function withoutMarkers(line: string): string {
 function linesInFences(lines: string[]): string[] {
   let isInFence = false;
   return lines.filter((line) => {
-    const isFence = /^(?:`{3,}[^`]*$|~~~)/.test(withoutMarkers(line));
+    const isFence = FENCE.test(withoutMarkers(line));
     if (isFence) isInFence = !isInFence;
     return isInFence && !isFence;
   });

@@ -11,7 +11,7 @@ const HIDDEN_REST: LineInfo = { ...BLANK, kind: 'hiddenRest' };
 const CANONICAL_TASK: LineInfo = { ...BLANK, kind: 'canonicalTask' };
 
 /** A line such as ```` ```js ````. One that closes its own backticks is inline code. */
-const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
+export const FENCE = /^(?:`{3,}(?!`)(?=[^`]*$)|~{3,})/;
 
 /** The number of lines that front matter takes up. */
 export function frontMatterLength(lines: Line[]): number {
