@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { formatIntentConflict, readIntent } from '../flows/intent';
 import { readTaskFile } from '../flows/store';
 import { findSecrets } from '../secrets';
-import { hasOldHooks, hookTargets } from '../setup/hooks';
+import { readWiredHooks } from '../setup/hooks';
 import { HOSTS } from '../setup/hosts';
 import { openJson } from '../setup/json';
 import { Failure, ok, type Signal, toFailure } from '../signal';
@@ -111,11 +111,12 @@ async function runUserChecks(root: string, { checks }: Settings, found: Findings
 
 function checkHooks(root: string, host: string, found: Findings): void {
   const hooks = `hooks in ${HOSTS.get(host)?.settings}`;
-  for (const target of hookTargets(root, host).filter((path) => !isFile(path))) {
+  const { targets, hasOldLine } = readWiredHooks(root, host);
+  for (const target of targets.filter((path) => !isFile(path))) {
     const cure = `Install the package, or run \`init ${host}\``;
     found.fail(`The ${hooks} call ${portablePath(root, target)}, which is missing. ${cure}.`);
   }
-  if (hasOldHooks(root, host)) found.warnings.push(`Warning: an earlier version wrote the ${hooks}; run \`init\`.`);
+  if (hasOldLine) found.warnings.push(`Warning: an earlier version wrote the ${hooks}; run \`init\`.`);
 }
 
 /** What is missing, but does not stop the work. */

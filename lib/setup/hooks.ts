@@ -77,25 +77,22 @@ export function isWired(root: string, name: string, event: string): boolean {
   }
 }
 
-function readHookCommands(root: string, name: string): string[] {
+interface WiredHooks {
+  /** The programs that the lines run, as far as that can be told without running them. */
+  targets: string[];
+  /** One of the lines is one that only an earlier version wrote. */
+  hasOldLine: boolean;
+}
+
+export function readWiredHooks(root: string, name: string): WiredHooks {
   const host = HOSTS.get(name) as Host;
   const file = openSettings(host, readIfPresent(join(root, host.settings)));
-  return Object.keys(host.events).flatMap((event) =>
-    findHookLines(file, event, name).lines.map((line) => line.command),
-  );
-}
-
-/** The programs that a host's hook lines run, as far as that can be told without running them. */
-export function hookTargets(root: string, name: string): string[] {
+  const lines = Object.keys(host.events).flatMap((event) => findHookLines(file, event, name).lines);
   const top = portablePath(root, findWorkTree(root) ?? root) || '.';
-  const paths = readHookCommands(root, name).flatMap((command) => pathInCommand(command, top) ?? []);
-  return [...new Set(paths.map((path) => resolve(root, path)))];
-}
-
-/** Whether a hook line is one that only an earlier version wrote. */
-export function hasOldHooks(root: string, name: string): boolean {
-  const host = HOSTS.get(name) as Host;
-  const locations = possibleProgramPaths(root).map((path) => locate(root, path));
-  const old = locations.flatMap((location) => host.oldCommands(location));
-  return readHookCommands(root, name).some((command) => old.includes(command));
+  const paths = lines.flatMap(({ command }) => pathInCommand(command, top) ?? []);
+  const old = possibleProgramPaths(root).flatMap((path) => host.oldCommands(locate(root, path)));
+  return {
+    targets: [...new Set(paths.map((path) => resolve(root, path)))],
+    hasOldLine: lines.some(({ command }) => old.includes(command)),
+  };
 }
