@@ -50,19 +50,26 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const command = String((input as { command?: unknown } | undefined)?.command ?? '');
   const script = isPatch(command) ? '' : command;
   const commands = readTaskCommands(script);
-  const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
   const output = script ? JSON.stringify(rest) : '';
-  const outputOfTasks = commands.length > 0 ? output : '';
-  const printed = [...outputOfTasks.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
-  const tokens = printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
   return {
     commands,
-    tokens,
-    shownAsNext: findShownAsNext(outputOfTasks),
-    listed: findListed(outputOfTasks),
+    ...readTaskOutput(commands, output),
     gitEffect: findGitEffect(script, { hasFailed, output }),
     input: hasFailed ? undefined : input,
+  };
+}
+
+function readTaskOutput(commands: TaskCommand[], output: string): Pick<ToolCall, 'tokens' | 'shownAsNext' | 'listed'> {
+  if (commands.length === 0) return { tokens: [], shownAsNext: [], listed: [] };
+  const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
+  const printed = [...output.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
+  // Each piece but the first starts with the rest of a token.
+  const pieces = output.split(/@@(?:OK|ERR):/);
+  return {
+    tokens: printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : [])),
+    shownAsNext: findShownAsNext(pieces),
+    listed: findListed(pieces),
   };
 }
 
@@ -70,8 +77,8 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
  * A task's words are indented, between its `Next:` line and the token. After `tail`, `head` or `grep Next`, one of the
  * three is missing. The output is JSON, so a line end is written as `\n`.
  */
-function findShownAsNext(output: string): string[] {
-  const beforeEachToken = output.split(/@@(?:OK|ERR):/).slice(0, -1);
+function findShownAsNext(pieces: string[]): string[] {
+  const beforeEachToken = pieces.slice(0, -1);
   return beforeEachToken.flatMap((text) => {
     const [, id, below = ''] = /Next: (P\d+-A\d+): (.*)/s.exec(text) ?? [];
     return id && below.includes('\\n  ') ? id : [];
@@ -79,8 +86,7 @@ function findShownAsNext(output: string): string[] {
 }
 
 /** The output of `list ID` starts with a line such as `Project app, line 24:`, and ends with the token. */
-function findListed(output: string): string[] {
-  const pieces = output.split(/@@(?:OK|ERR):/);
+function findListed(pieces: string[]): string[] {
   return pieces.flatMap((piece, i) => {
     const id = /^TASK:(P\d+-A\d+)@@/.exec(piece)?.[1];
     return id && /, line \d/.test(pieces[i - 1] ?? '') ? id : [];
