@@ -10,6 +10,9 @@ export const below = (id, text) => [`as ${id}\n`, `$&\n${text}\n`];
 export const inNote = (id, text) => [new RegExp(`(- ${id}:.*\\n.*\\n.*Note:.*)`), `$1 ${text}`];
 export const blockOf = (id) => new RegExp(`- ${id}:.*\\n(?: {2}.*\\n)*\\n?`);
 
+/** What the hook says of active.md. */
+export const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
+
 /** The fields in which each host sends a tool's output, as its real client does. Cursor's is from its documentation. */
 const HOSTS = {
   claude: { start: 'SessionStart', tool: 'PostToolUse', output: (stdout) => ({ tool_response: { stdout } }) },

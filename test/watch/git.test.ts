@@ -2,12 +2,11 @@
 
 import { describe, expect, test } from 'vitest';
 import { INTENT_TEMPLATE } from '../../lib/templates';
-import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { repository } from '../support/project';
 import { random, seeds } from '../support/random';
 
-const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const GONE = 'These words have gone:';
 const ADVICE = 'The git command may have done this, so put back what was not meant to go.';
 const DO_NOT_RETYPE =

@@ -1,10 +1,9 @@
 // The next task's words arrive once, however the task comes up: in a command's output, or else in a notice.
 
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
 import { block, board } from '../support/history.mjs';
 
-const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const NOTE = inNote('P1-A2', 'as CSV');
 const PRINTED = notice('Next: P1-A2: Two', '  Note: as CSV');
 const TAIL = (lines) => lines.slice(-1);

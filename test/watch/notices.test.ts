@@ -2,11 +2,10 @@
 
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
 import { block, board, boardWith } from '../support/history.mjs';
 import { Project, pilot, repository } from '../support/project';
 
-const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 const NEXT_TWO = 'Next: P1-A2: Two';
 const OVERTAKEN = 'P1-A1 is no longer next. If you are working on it, you may finish it first.';
 const GONE = 'P1-A1 is no longer in active.md, so stop work on that task.';

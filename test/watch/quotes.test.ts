@@ -1,11 +1,9 @@
 // A notice quotes a person exactly.
 
 import { expect, test } from 'vitest';
-import { below, inNote, startAgent, TASKS } from '../support/agent';
+import { below, inNote, notice, startAgent, TASKS } from '../support/agent';
 import { Project } from '../support/project';
 import { random, seeds } from '../support/random';
-
-const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 
 test.each([
   ['试过了', '，不要动生产库', '不要动生产库'],
