@@ -17,7 +17,7 @@ const commandsOf = (block) => block.split('\n').filter((line) => line.startsWith
 
 test.runIf(POSIX).each(withBlocks)('%s', (page) => {
   const text = readFileSync(join(HOME, page), 'utf8');
-  const project = repository({}, join(scratch(), 'project')); // A page may add a worktree beside it.
+  const project = repository();
   const bin = scratch();
   symlinkSync(BIN, join(bin, 'signal-task'));
   const names = Object.keys(JSON.parse(readFileSync(join(HOME, 'package.json'))).scripts).filter((name) =>

@@ -1,11 +1,10 @@
 // Decides what `merge` may do with a file. The merge starts afresh from git's index, so it would undo whatever a person
 // has changed in the conflicted file since. It therefore runs only on a file that is still as git left it.
 
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapThree, type Side, type Three } from '../merge/versions';
 import { Failure } from '../signal';
-import { GitError, ifGitFails, runGit } from '../system/git';
+import { GitError, ifGitFails } from '../system/git';
 import { ACTIVE } from '../system/root';
 import { redoTextMerge, TrackedFile } from '../system/unmerged';
 import type { GitSession, Workspace } from '../system/workspace';
@@ -30,7 +29,6 @@ export async function readConflict(
 ): Promise<Conflict | undefined> {
   const file = new TrackedFile(git, join(root, name));
   const redo = `\`git checkout --merge ${name}\``;
-  await rejectConflictOfLink(git, root, name);
   try {
     const stages = await file.unmerged();
     if (!stages) {
@@ -57,18 +55,6 @@ export async function readConflict(
     if (!hasMarkersOutsideFences(lines)) return undefined;
     throw new Failure('NO_GIT', `${name} has conflict markers, but ${error.message}.`, 'Resolve them by hand.');
   }
-}
-
-/** A branch from before the file became a link has changed it. Git then keeps that version beside the link. */
-async function rejectConflictOfLink(git: GitSession, root: string, name: string): Promise<void> {
-  if (!lstatSync(join(root, name), { throwIfNoEntry: false })?.isSymbolicLink()) return;
-  const unmerged = await runGit(git, root, 'ls-files', '--unmerged', '--', name).catch(ifGitFails(''));
-  if (unmerged.length === 0) return;
-  throw new Failure(
-    'CONFLICT:1',
-    `${name} is a link, and git has a conflict between that link and the other side's ${name}.`,
-    "Copy that side's changes into the linked file by hand, and keep the link. `git status` names git's copy of that side.",
-  );
 }
 
 /** Whether the lines are what git makes of the three versions, so that nobody has edited them since. */

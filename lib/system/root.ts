@@ -1,9 +1,9 @@
 // Where the project's files are. Folders are found by looking for files, not by asking git, which is slow to start.
 
-import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { Failure } from '../signal';
-import { ignoreSystemError, realPath } from './files';
+import { ignoreSystemError } from './files';
 
 export const ACTIVE = 'active.md';
 export const ARCHIVE = 'archive.md';
@@ -60,22 +60,14 @@ export function rejectWrongCase(root: string, name: string): void {
   if (twin) throw new Failure('CONFIG', `Found ${twin}, but the name must be ${name}.`, `Rename it to ${name}.`);
 }
 
-/**
- * Refuses where half of the set-up in docs/merging.md is missing: the folder, as in a fresh clone, or the link, as on an
- * older branch. The list is elsewhere, so it is not empty, and git could overwrite a new one.
- */
+/** The tasks are then elsewhere. An empty list would be untrue, and a new one would give their ids out again. */
 export function rejectBrokenLink(root: string, name: string): void {
-  if (existsSync(join(root, name))) return;
-  const linked = `.tasks/${name}`;
-  if (existsSync(join(root, linked))) {
-    const cure = `Merge the branch that has the link, or run \`ln -s ${linked} .\``;
-    throw new Failure('FILE:1', `${name} is missing, but ${linked} exists.`, cure);
-  }
-  const target = realPath(join(root, name));
-  if (existsSync(dirname(target))) return;
+  const path = join(root, name);
+  const target = !existsSync(path) && ignoreSystemError(() => readlinkSync(path));
+  if (!target) return;
   throw new Failure(
     'FILE:1',
-    `${name} is a link to ${portablePath(root, target)}, whose folder is missing.`,
-    'Link that folder to the one that has the list. Or, to start a new list, create it with a .gitignore that holds `*`.',
+    `${name} is a link to ${target}, which is missing.`,
+    'Delete the link, and put a copy of that file in its place. Another clone or worktree may have it.',
   );
 }
