@@ -78,3 +78,25 @@ test.each([block('P1-A1', 'One', { status: 'cancelled' }), block('P1-A1', '~~One
     expect((await project.run(['handoff'])).text).toContain('- P1-A1: One\n  Status: COMPLETED (was cancelled)\n');
   },
 );
+
+describe('a label in backticks is text', () => {
+  test.each([
+    '- `status`: done, failed or queued',
+    '- `status: done`',
+    '- **`Status`**: cancelled',
+    '- `note`: free text',
+    '- `dates` - a list',
+  ])('as in %j, below a checkbox or a whole block', async (line) => {
+    for (const task of ['- [ ] Add a jobs table\n', block('P1-A1', 'Add a jobs table')]) {
+      const project = open(`${task}  ${line}\n`);
+      expect((await shown(project, 'list')).slice(1, 3)).toEqual(['Next: P1-A1: Add a jobs table', `  ${line}`]);
+      expect(await project.token('archive')).toBe('@@OK:ARCHIVED:0@@');
+    }
+  });
+
+  test('which cures a second Status line', async () => {
+    const project = open(`${block('P1-A1', 'Add a jobs table')}  - status: done, failed or queued\n`);
+    expect((await project.refuses(['list'], 'FILE:5')).text).toContain('put its label in backticks');
+    expect(await project.change('status', '`status`').token('list')).toBe('@@OK:LIST:NEXT:P1-A1@@');
+  });
+});

@@ -153,7 +153,8 @@ function findBlocks(infos: LineInfo[], sections: Section[], canonicalBlocks: Map
 function rejectSecondStatus({ start, secondStatus }: Block, name: string): void {
   if (secondStatus === undefined) return;
   const cause = `a second Status line in the task at line ${start + 1}`;
-  throw fileError(secondStatus, name, cause, 'Put its title back above it, or delete it');
+  const cure = 'Put its title back above it, or delete it. If it is text, put its label in backticks';
+  throw fileError(secondStatus, name, cause, cure);
 }
 
 /** No block runs on into the next project, however that heading is indented. */

@@ -20,9 +20,13 @@ export type LabelReader = (content: string) => Labelled | undefined;
 
 /**
  * A reader for one kind of label. It takes `Status: done`, `**Status**: done`, `**Status:** done`, `**Status: done**`.
+ * `marks` are the characters that may be around the label.
  */
-function labelReader(name: string): LabelReader {
-  const pattern = new RegExp(`^([*_~\`]{0,4})(${name})([*_~\`]{0,4})(?:(\\s*(?:[:：–—]|--?(?!\\S)))|(?!\\S))`, 'i');
+function labelReader(name: string, marks = '*_~`'): LabelReader {
+  const pattern = new RegExp(
+    `^([${marks}]{0,4})(${name})([${marks}]{0,4})(?:(\\s*(?:[:：–—]|--?(?!\\S)))|(?!\\S))`,
+    'i',
+  );
   return (content) => {
     const match = pattern.exec(content);
     if (!match) return undefined;
@@ -54,7 +58,8 @@ function requiringSeparator(read: LabelReader): LabelReader {
 export const readIdLabel = labelReader('P\\d{1,15}-A\\d{1,15}');
 export const readProjectLabel = requiringSeparator(labelReader('P\\d{1,15}'));
 export const readCurrentLabel = requiringSeparator(labelReader('Current\\sproject'));
-export const readFieldLabel = requiringSeparator(labelReader('Status|Notes?|Dates'));
+/** In backticks these words are code, such as the name of a column in a plan. */
+export const readFieldLabel = requiringSeparator(labelReader('Status|Notes?|Dates', '*_~'));
 
 /** `[wiki]: https://example.com "Title"`. The address must look like one, so that `[urgent]: stop` stays text. */
 const LINK_DEFINITION = /^\[[^\]^][^\]]*\]:\s*(?=\S*?(?:[/#]|[.:]\w))\S+(?:\s+["'(].*["')])?\s*$/;
