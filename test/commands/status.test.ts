@@ -100,3 +100,51 @@ describe('a label in backticks is text', () => {
     expect(await project.change('status', '`status`').token('list')).toBe('@@OK:LIST:NEXT:P1-A1@@');
   });
 });
+
+describe('a finished Status with more words, below an empty box', () => {
+  const plan = (status) => `- [ ] Add a jobs table\n  - status: ${status}\n`;
+  const WARNING =
+    /^Warning: line \d+: a finished Status below an empty box; tick the box or, .* in backticks\. It is: - st/;
+  const warnings = async (project, ...args) => (await shown(project, ...args)).filter((line) => /^Warn/.test(line));
+
+  test.each(['done, failed or queued', 'cancelled: set by the user', 'closed (or open)', 'done - the default'])(
+    'such as %j finishes nothing, and has its warning for as long as it stays',
+    async (status) => {
+      const project = open(plan(status));
+      expect([await project.token('list'), await project.token('archive')]).toEqual([
+        '@@OK:LIST:WAITING@@',
+        '@@OK:ARCHIVED:0@@',
+      ]);
+      expect(await warnings(project, 'list')).toEqual([expect.stringMatching(WARNING)]);
+      await project.run(['add', 'Other work']);
+      for (const command of ['list', 'handoff', 'check']) {
+        expect(await warnings(project, command)).toContainEqual(expect.stringMatching(WARNING));
+      }
+      expect(project.read()).toContain(plan(status));
+    },
+  );
+
+  test.each([
+    ['[ ]', '[x]', '@@OK:LIST:EMPTY@@'],
+    ['status', '`status`', '@@OK:LIST:NEXT:P1-A1@@'],
+  ])('is cured by changing %j to %j', async (from, to, token) => {
+    const project = open(plan('done, failed or queued')).change(from, to);
+    expect([await project.token('list'), await warnings(project, 'list')]).toEqual([token, []]);
+  });
+
+  test.each([
+    ['an id', plan('done, see the log').replace('Add', 'P1-A1: Add')],
+    ['no box', plan('done, see the log').replace('[ ] ', '')],
+    ['no more words', plan('done')],
+    ['a struck-through title', plan('cancelled, too dear').replace('Add a jobs table', '~~$&~~')],
+  ])('still finishes a task with %s', async (_, text) => {
+    expect(await open(text).token('archive')).toBe('@@OK:ARCHIVED:1@@');
+  });
+
+  test('stays in archive.md where an earlier release has put it', async () => {
+    const project = open(board(block('P1-A1', 'One')));
+    const before = project.write({ 'archive.md': `## 2026-12-01\n\n${plan('done, see the log')}` }).snapshot();
+    expect([await project.token('merge'), await warnings(project, 'list')]).toEqual(['@@OK:MERGED@@', []]);
+    expect(project.snapshot()).toEqual(before);
+  });
+});

@@ -18,6 +18,7 @@ import {
   boxState,
   fieldOf,
   isFileLine,
+  isFinishedStatus,
   looksLikeTask,
   readBox,
   readCurrentLabel,
@@ -68,7 +69,8 @@ export function readBlock(infos: LineInfo[], start: number): Block | undefined {
   const dates = fieldValue(infos, fields.dates);
   const { state, status } = readStatus({
     typedStatus,
-    box: box?.mark ?? '',
+    box: box?.mark,
+    hasId: !!ownId,
     isStruck: !!ownId?.struck || struckTitle !== undefined,
   });
   return {
@@ -91,10 +93,17 @@ export function readBlock(infos: LineInfo[], start: number): Block | undefined {
   };
 }
 
+interface StatusSigns {
+  typedStatus: string;
+  box: string | undefined;
+  hasId: boolean;
+  isStruck: boolean;
+}
+
 /** The Status, the mark in the checkbox and a struck-through title may disagree. The first rule that applies wins. */
-function readStatus(signs: { typedStatus: string; box: string; isStruck: boolean }): Pick<Block, 'state' | 'status'> {
-  const byStatus = statusState(signs.typedStatus);
-  const byBox = boxState(signs.box);
+function readStatus(signs: StatusSigns): Pick<Block, 'state' | 'status'> {
+  const byStatus = mayBeText(signs) ? 'other' : statusState(signs.typedStatus);
+  const byBox = boxState(signs.box ?? '');
   if (byStatus === 'completed') return COMPLETED;
   if (byStatus === 'cancelled') return CANCELLED;
   if (byBox === 'completed') return COMPLETED;
@@ -102,6 +111,17 @@ function readStatus(signs: { typedStatus: string; box: string; isStruck: boolean
   if (byStatus === 'other') return { state: 'other', status: signs.typedStatus };
   if (byBox === 'other') return { state: 'other', status: `[${signs.box}]` };
   return { state: 'todo', status: 'TODO' };
+}
+
+/**
+ * Below a plain open checkbox, a line that would finish the task may only describe the work. Such a task is held, and
+ * gets a warning:
+ *
+ *   - [ ] Add a jobs table
+ *     - status: done, failed or queued
+ */
+function mayBeText({ typedStatus, box, hasId, isStruck }: StatusSigns): boolean {
+  return box === '' && !hasId && !isStruck && isFinishedStatus(typedStatus) && remarkOf(typedStatus) !== '';
 }
 
 /** What has been read of a block so far. Each field has only its first line. */

@@ -171,6 +171,10 @@ export function statusState(status: string): State {
   return stateOfName(splitStatus(status).name);
 }
 
+export function isFinishedStatus(status: string): boolean {
+  return ['completed', 'cancelled'].includes(statusState(status));
+}
+
 function stateOfName(name: string): State {
   // Emoji, emphasis and spacing are ignored. A question mark or a strike changes the meaning, so those count.
   const word = name.replace(new RegExp(DECORATION, 'gu'), '');

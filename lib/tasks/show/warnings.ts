@@ -5,9 +5,10 @@ import { clip } from '../../signal';
 import { textAt } from '../lines';
 import { findProject, isUpcoming, openSteps, type Queue } from '../queue';
 import { type Collision, isUnfinished, type Task, type TaskFile } from '../read/model';
+import { isFinishedStatus } from '../read/syntax';
 import { findStrays, type Stray, type StrayKind } from './strays';
 
-type WarningKind = 'oddStatus' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
+type WarningKind = 'oddStatus' | 'ambiguousStatus' | 'openStep' | 'unknownProject' | StrayKind | Collision['kind'];
 
 /** One line's problem. `advice` gives the cause, then the cure. */
 interface Finding {
@@ -32,6 +33,7 @@ export function findWarnings(queue: Queue): Warning[] {
   const suspects = { suspectAll: nothingOpen || !!queue.gaveIds, suspectHeadings: !hasHadTask(queue) };
   const findings = [
     ...findHeldWithNothingReady(queue).map(examineStatus),
+    ...file.tasks.filter(hasAmbiguousStatus).map(examineAmbiguousStatus),
     ...examineStrays(findStrays(file, suspects)),
     ...(nothingOpen ? (project?.tasks ?? []).flatMap((task) => examineSteps(file, task)) : []),
     ...examineCurrentProject(file),
@@ -86,7 +88,18 @@ export function formatAllWarnings(queue: Queue): string[] {
 function findHeldWithNothingReady({ file, project }: Queue): Task[] {
   if (project?.tasks.some(isUpcoming)) return [];
   const stopped = file.projects.filter(({ tasks }) => !tasks.some(isUpcoming));
-  return stopped.flatMap(({ tasks }) => tasks.filter(({ state }) => state === 'other'));
+  return stopped.flatMap(({ tasks }) => tasks.filter((task) => task.state === 'other' && !hasAmbiguousStatus(task)));
+}
+
+/** It is held although its Status is a finished one. See `mayBeText` in read/block.ts. */
+function hasAmbiguousStatus({ state, status }: Task): boolean {
+  return state === 'other' && isFinishedStatus(status);
+}
+
+function examineAmbiguousStatus({ fields, start }: Task): Finding {
+  const advice =
+    'a finished Status below an empty box; tick the box or, if the line is text, put its label in backticks';
+  return { kind: 'ambiguousStatus', at: fields.status?.at ?? start, advice };
 }
 
 /** One warning stands for all the lines of a kind, so its advice must work for each of them. */
