@@ -2,7 +2,7 @@
 
 import { accessSync, constants } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { formatIntentConflict, readIntent } from '../flows/intent';
+import { describeConflicts } from '../flows/conflict';
 import { readTaskFile } from '../flows/store';
 import { findSecrets } from '../secrets';
 import { readWiredHooks } from '../setup/hooks';
@@ -62,7 +62,7 @@ export async function run(): Promise<Signal> {
   const settings = (await found.must(() => parseSettings(readManifest(root)))) ?? defaults.settings;
   await found.must(now);
   await found.must(() => rejectWrongCase(root, INTENT));
-  for (const line of formatIntentConflict(readIntent(root))) found.fail(line);
+  await found.must(() => checkForConflicts(defaults, found));
   for (const file of settings.watch.keys()) await found.must(() => checkForKeys(root, file, found));
   await runUserChecks(root, settings, found);
   for (const host of HOSTS.keys()) await found.must(() => checkHooks(root, host, found));
@@ -90,6 +90,10 @@ async function checkTasks(workspace: Workspace, found: Findings): Promise<void> 
     await found.must(() => findTask(queue.file, first?.id ?? ''));
   }
   found.warnings.push(...formatAllWarnings(queue));
+}
+
+async function checkForConflicts(workspace: Workspace, found: Findings): Promise<void> {
+  for (const line of (await describeConflicts(workspace)).values()) found.fail(line);
 }
 
 function checkForKeys(root: string, file: string, found: Findings): void {

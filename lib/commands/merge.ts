@@ -1,7 +1,6 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
-import { type Conflict, conflictError, isGitsOwnMerge, readConflict } from '../flows/conflict';
-import { formatIntentConflict, readIntent } from '../flows/intent';
+import { type Conflict, conflictError, describeConflicts, isGitsOwnMerge, readConflict } from '../flows/conflict';
 import { isMergeCommitted, readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
@@ -12,11 +11,12 @@ import { Clash, mapThree } from '../merge/versions';
 import { clip, Failure, ok, type Signal } from '../signal';
 import { formatTime } from '../system/clock';
 import { ifGitFails } from '../system/git';
-import { ACTIVE, ARCHIVE } from '../system/root';
+import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openWorkspace, type Workspace } from '../system/workspace';
 import { encode } from '../tasks/encoding';
 import type { Line } from '../tasks/lines';
 import { findConflictMarker } from '../tasks/read/markers';
+import type { BothFiles } from '../tasks/read/model';
 import { parseTaskFile, tryParse } from '../tasks/read/parse';
 
 export async function run(): Promise<Signal> {
@@ -62,10 +62,22 @@ export async function run(): Promise<Signal> {
     const lines = [...(active.report ?? []), ...(archive.report ?? []), ...after.report];
     if (!readableArchive) lines.push(`${ARCHIVE} cannot be read, so it was not compared. \`check\` says why.`);
     if (isConflicted) lines.push(`Resolved. Stage it with: git add ${toStage.join(' ')}`);
-    lines.push(...formatIntentConflict(readIntent(workspace.root)));
+    lines.push(...(await formatConflictsLeft(workspace, conflicts)));
     if (lines.length === 0) lines.push('There is no conflict and no duplicate id.');
     return { active: after.active, archive: archiveLines, result: ok('MERGED', lines) };
   });
+}
+
+/** A conflict in INTENT.md is only named, since the token is about the task files. */
+async function formatConflictsLeft(workspace: Workspace, merged: BothFiles<Conflict | undefined>): Promise<string[]> {
+  const conflicts = await describeConflicts(workspace);
+  for (const [name, conflict] of Object.entries({ [ACTIVE]: merged.active, [ARCHIVE]: merged.archive })) {
+    if (conflict || !conflicts.has(name)) continue;
+    const cause = 'its conflict in git is not between two texts';
+    throw conflictError(name, [], cause, 'Resolve it by hand. `git status` says what each side has done.');
+  }
+  const line = conflicts.get(INTENT);
+  return line ? [line] : [];
 }
 
 function resolveFile(

@@ -5,14 +5,15 @@ import { join } from 'node:path';
 import { mapThree, type Side, type Three } from '../merge/versions';
 import { Failure } from '../signal';
 import { GitError, ifGitFails } from '../system/git';
-import { ACTIVE } from '../system/root';
-import { redoTextMerge, TrackedFile } from '../system/unmerged';
+import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
+import { findUnmerged, redoTextMerge, TrackedFile } from '../system/unmerged';
 import type { GitSession, Workspace } from '../system/workspace';
 import { decode } from '../tasks/encoding';
 import type { Line } from '../tasks/lines';
 import { conflictAt } from '../tasks/read/markdown';
 import { CONFLICT_MARKER, findConflictMarker, takeSide } from '../tasks/read/markers';
 import { tryParse } from '../tasks/read/parse';
+import { formatIntentConflict, readIntent } from './intent';
 
 /** A file that git lists as conflicted. */
 export interface Conflict {
@@ -95,4 +96,19 @@ function hasSameSides(lines: Line[], other: Line[]): boolean {
 export function conflictError(name: string, lines: Line[], cause: string, cure: string): Failure {
   const at = Math.max(findConflictMarker(lines), 0);
   return new Failure(`CONFLICT:${at + 1}`, `${name} stays as it is: ${cause}.`, cure);
+}
+
+/**
+ * Each of our files that git lists as conflicted, with a line that says what to do. Markers would not show them all:
+ * there are none where one side has deleted the file, and those in a fence read as an example.
+ */
+export async function describeConflicts({ root, git }: Workspace): Promise<Map<string, string>> {
+  const lines = new Map<string, string>();
+  for (const name of await findUnmerged(git, root, [ACTIVE, ARCHIVE, INTENT])) {
+    const cure = name === INTENT ? 'Resolve it by hand' : 'Run `merge`';
+    lines.set(name, `Git has a conflict in ${name}. ${cure}, and then stage it with \`git add\`.`);
+  }
+  // Markers give the line, and they may have been staged.
+  for (const line of formatIntentConflict(readIntent(root))) lines.set(INTENT, line);
+  return lines;
 }

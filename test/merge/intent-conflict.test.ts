@@ -1,9 +1,9 @@
-// Two branches have both changed INTENT.md, and git has left conflict markers in it.
+// Two branches have both changed INTENT.md, and git has a conflict in it.
 
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { startAgent, TASKS } from '../support/agent';
 import { conflicted, diverge } from '../support/branches';
-import { repository } from '../support/project';
+import { BIN, POSIX, repository } from '../support/project';
 
 const INTENT = '# Intent\n\n## Goal\n\nA shed.\n\n## Progress\n\nNone.\n';
 const FILES = { 'active.md': TASKS, 'INTENT.md': INTENT };
@@ -31,6 +31,53 @@ test('merge still resolves active.md beside it', async () => {
 test('markers in a fence are only an example', async () => {
   const project = repository({ ...FILES, 'INTENT.md': `${INTENT}\n~~~\n<<<<<<< HEAD\n=======\n>>>>>>> side\n~~~\n` });
   expect(await project.token('check')).toBe('@@OK:CHECK@@');
+});
+
+describe('a conflict that only git knows of', () => {
+  const UNMERGED = 'Git has a conflict in INTENT.md. Resolve it by hand, and then stage it with `git add`.';
+  const remove = (project) => project.git('rm', '-q', 'INTENT.md');
+
+  test.each([
+    ['is in a fence', SIDES, INTENT.replace('None.', '```\n$&\n```')],
+    ['is between our edit and their deletion', [SIDES[0], [remove]], INTENT],
+    ['is between our deletion and their edit', [[remove], SIDES[1]], INTENT],
+  ])('because it %s fails check and is named by merge, until it is staged', async (_, sides, intent) => {
+    const project = await conflicted(...sides, { ...FILES, 'INTENT.md': intent });
+    expect((await project.refuses(['check'], 'CHECK')).lines[0]).toBe(`1. Failed: ${UNMERGED}`);
+    expect((await project.run(['merge'])).lines).toEqual([UNMERGED]);
+    project.write({ 'INTENT.md': INTENT }).git('add', 'INTENT.md');
+    expect(await project.token('check')).toBe('@@OK:CHECK@@');
+  });
+
+  test('counts only for the project that has the file', async () => {
+    const project = await conflicted(...SIDES, { ...FILES, 'app/active.md': TASKS, 'app/INTENT.md': INTENT });
+    expect((await project.run(['check'], { cwd: 'app' })).token).toBe('@@OK:CHECK@@');
+  });
+
+  test.each(['active.md', 'archive.md'])('in %s fails check too, and its cure works', async (name) => {
+    const sides = [[(one) => one.change(/$/, '\nA line.\n', name)], [(one) => one.git('rm', '-q', name)]];
+    const project = await conflicted(...sides, { ...FILES, 'archive.md': '# Archive\n' });
+    expect((await project.refuses(['check'], 'CHECK')).lines[0]).toBe(
+      `1. Failed: Git has a conflict in ${name}. Run \`merge\`, and then stage it with \`git add\`.`,
+    );
+    expect(await project.token('merge')).toBe('@@OK:MERGED@@');
+    project.git('add', name);
+    expect(await project.token('check')).toBe('@@OK:CHECK@@');
+  });
+
+  test.runIf(POSIX)('between a task file and a link is not called merged', async () => {
+    const link = (project) => project.sh('mv active.md .git/list.md && ln -s .git/list.md active.md');
+    const project = await conflicted([link], [['complete', 'P1-A1']], FILES);
+    await project.refuses(['check'], 'CHECK');
+    expect((await project.refuses(['merge'], 'CONFLICT:1')).text).toContain('Resolve it by hand.');
+  });
+
+  test.runIf(POSIX)('does not stop `commit -a` where check is the pre-commit hook', async () => {
+    const project = await conflicted(...SIDES, FILES);
+    project.write({ '.git/hooks/pre-commit': `#!/bin/sh\nexec node "${BIN}" check\n` }).sh('chmod +x .git/hooks/*');
+    expect(project.tryGit('commit', '-am', 'with markers')).toBe(false);
+    expect(project.write({ 'INTENT.md': INTENT }).tryGit('commit', '-am', 'resolved')).toBe(true);
+  });
 });
 
 const reword = (text) => (project) => project.change('shed', text, 'INTENT.md');
