@@ -161,9 +161,17 @@ const gemini: Host = {
 
 export const HOSTS = new Map(Object.entries({ cursor, claude, codex, gemini }));
 
-/** The program's path from the root, in a line that `command` gives. `top` is the path of the work tree's top. */
+/**
+ * The program's path from the root, in a line that `command` gives or that a user has edited. `top` is the path of the
+ * work tree's top. Undefined where only a shell could tell, as with `$HOME/task.js`.
+ */
 export function pathInCommand(command: string, top: string): string | undefined {
   const below = /f=d\+'((?:[\w ./-]|\\u[\da-f]{4})*)';/.exec(command)?.[1];
   if (below) return (command.includes(FIND_PROJECT) ? '.' : top) + JSON.parse(`"${below}"`);
-  return / ([\w./-]+task\.js) hook /.exec(command)?.[1];
+  const word = /((?:"[^"]*"|'[^']*'|[^\s"'])+) hook /.exec(command)?.[1] ?? '';
+  const path = word
+    .replace(/["']/g, '')
+    .replace(/^\$\{?(?:CLAUDE|CURSOR|GEMINI)_PROJECT_DIR\}?\//, './')
+    .replace('$(git rev-parse --show-toplevel)', () => top);
+  return path.endsWith('task.js') && !/^~|[$%`\\]/.test(path) ? path : undefined;
 }

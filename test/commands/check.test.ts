@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
 import { findSecrets } from '../../lib/secrets';
 import { block, board } from '../support/history.mjs';
 import { POSIX, Project, repository } from '../support/project';
@@ -138,4 +139,35 @@ test('check finds a private key that spans lines, but not a mention of its heade
 
 test('the shortest key is refused where it is all of the text', async () => {
   await repository().refuses(['add', `xoxb-1${body(9)}`], 'SECRET');
+});
+
+describe('a hook line that the user has edited', () => {
+  async function withLine(command) {
+    const project = repository();
+    await project.run(['init']);
+    return project.write({ '.claude/settings.json': { hooks: { SessionStart: [{ hooks: [{ command }] }] } } });
+  }
+
+  test.each([
+    'node "$CLAUDE_PROJECT_DIR/.signal-task/bin/task.js" hook claude',
+    'node "$CLAUDE_PROJECT_DIR"/.signal-task/bin/task.js hook claude 2>> log',
+    `node "$\{CLAUDE_PROJECT_DIR}/.signal-task/bin/task.js" hook claude`,
+    'node "$(git rev-parse --show-toplevel)/.signal-task/bin/task.js" hook claude',
+    "node '.signal-task/bin/task.js' hook claude",
+    'node .signal-task/bin/task.js hook claude',
+  ])('to %s fails check once its program is missing', async (command) => {
+    const project = await withLine(command);
+    expect(await project.token('check')).toBe('@@OK:CHECK@@');
+    rmSync(project.path('.signal-task'), { recursive: true });
+    expect((await project.refuses(['check'], 'CHECK')).text).toContain('.signal-task/bin/task.js, which is missing');
+  });
+
+  test.each([
+    'node "$HOME/tools/task.js" hook claude',
+    'node ~/tools/task.js hook claude',
+    'node %TOOLS%/task.js hook claude',
+    'npx --no signal-task hook claude',
+  ])('to %s passes, since only a shell can find that program', async (command) => {
+    expect(await (await withLine(command)).token('check')).toBe('@@OK:CHECK@@');
+  });
 });
