@@ -2,7 +2,6 @@
 
 import { redactLines } from '../../secrets';
 import { clip } from '../../signal';
-import { linesOfTask } from '../read/block';
 import type { Source, Task } from '../read/model';
 
 export function formatTitle({ id, title }: Pick<Task, 'id' | 'title'>): string {
@@ -16,9 +15,11 @@ export function formatName({ id, title }: Pick<Task, 'id' | 'title'>): string {
 
 /** A task's lines as they are in the file. Unindented text is indented, so that it cannot pass for a line of ours. */
 export function formatAsTyped(file: Source, task: Task): string[] {
-  const typed = linesOfTask(file, task).map(({ text }) => text);
+  // A private key may start in one of the file's own lines, so those are left out only after the redaction.
+  const typed = file.lines.slice(task.start, task.end).map(({ text }) => text);
+  const fileLines = new Set(task.fileLines);
   const lines = redactLines(typed)
-    .filter((line, i) => line || !typed[i])
+    .filter((line, i) => !fileLines.has(task.start + i) && (line || !typed[i]))
     .map((line) => line.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)));
   const firstUnindented = lines.findIndex((line, i) => i > 0 && /^\S/.test(line));
   return firstUnindented < 0 ? lines : [...lines.slice(0, firstUnindented), ...indent(lines.slice(firstUnindented))];

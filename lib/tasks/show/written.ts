@@ -76,7 +76,7 @@ export function headingsOverAny(tasks: Task[]): Set<NestedHeading> {
 
 export function textUnder(file: TaskFile, heading: NestedHeading): string[] {
   if (heading.end <= heading.body) return [];
-  return withoutTemplate(readLines(file, heading.body, linesUnder(file, heading)));
+  return withoutTemplate(readLines(file, heading.at, linesUnder(file, heading)));
 }
 
 export function textOfNoOwner(file: TaskFile): string[] {
@@ -86,11 +86,11 @@ export function textOfNoOwner(file: TaskFile): string[] {
 
 /**
  * The lines at `positions`, with their relative indents, and without secrets, comments and blank lines between
- * paragraphs.
+ * paragraphs. `start` is the first line of their task or heading.
  */
 function readLines({ lines, infos }: Source, start: number, positions: number[]): string[] {
   const end = (positions.at(-1) ?? start - 1) + 1;
-  // A private key spans many lines, and may start in a line that is not asked for, such as the note.
+  // A private key spans many lines, and may start in a line that is not asked for, such as the note or a heading.
   const redacted = redactLines(positionsBetween(start, end).map((at) => textAt(lines, at)));
   const isShown = (at: number) => {
     const isBlankInFence = isHidden(infoAt(infos, at)) && !textAt(lines, at).trim();
