@@ -2,10 +2,11 @@
 // Failures are counted in the task's note, and the fifth asks a person, so that an agent stops repeating one fix.
 
 import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { clip, Failure, type Progress } from '../signal';
 import type { Excerpt } from '../system/excerpt';
-import { ignoreSystemError } from '../system/files';
-import { ACTIVE } from '../system/root';
+import { ignoreSystemError, realPath } from '../system/files';
+import { ACTIVE, ARCHIVE, findWorkTree, INTENT } from '../system/root';
 import { runShell } from '../system/shell';
 import { privatePath, savePrivately } from '../system/temporary';
 import type { Workspace } from '../system/workspace';
@@ -20,8 +21,6 @@ import { readTaskFile } from './store';
 const VERIFY_SECONDS = 600;
 /** Gemini CLI cancels a call that has been silent for five minutes. */
 const PROGRESS_SECONDS = 30;
-
-const SET_ASIDE = `First set its failing work aside (a branch, a patch or a stash, without ${ACTIVE}) and note where. Otherwise verify fails for the next task too.`;
 
 /** Returns if the task may be completed. */
 export async function passGate(workspace: Workspace, id: string, verify: string, progress: Progress): Promise<void> {
@@ -82,7 +81,22 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   if (rounds < MAX_ROUNDS)
     throw failure(rounds, cause, 'Fix what failed, note what you tried, then run `complete` again.');
   const unsent = await sendQuestion(workspace, id, question);
-  throw failure(rounds, ...unsent, cause, `${id} now waits on a person.`, SET_ASIDE, ...formatWhatNow(queue));
+  const advice = [`${id} now waits on a person.`, ...formatSetAside(workspace.root)];
+  throw failure(rounds, ...unsent, cause, ...advice, ...formatWhatNow(queue));
+}
+
+/** A plain `git stash -u` would take the question along, and the task would be next again. */
+function formatSetAside(root: string): string[] {
+  const advice = 'First set its failing work aside, and note where. Otherwise verify fails for the next task too.';
+  if (!findWorkTree(root)) return [advice];
+  // Where one of the files is a link, its target must stay too.
+  const names = new Set([ACTIVE, ARCHIVE, INTENT].flatMap((name) => [name, basename(realPath(join(root, name)))]));
+  // This form works in every folder of the repository, and double quotes work in every shell.
+  const exclusions = [...names].map((name) => `":(top,glob,exclude)**/${name}"`);
+  return [
+    `${advice} This stashes all uncommitted work, so commit what is finished before you run it:`,
+    `git stash push -u -- :/ ${exclusions.join(' ')}`,
+  ];
 }
 
 /** Saves the output if the excerpt leaves some of it out, and gives the line that says where. */
