@@ -1,10 +1,10 @@
 // Runs the scripts and settings of docs/shifts.md as they are written there, with a scripted agent.
 
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HOME, POSIX, Project, repository } from './support/project';
+import { HOME, POSIX, Project, repository, until } from './support/project';
 
 const page = readFileSync(join(HOME, 'docs/shifts.md'), 'utf8');
 const blockWith = (text) => page.match(/(?<=^```\w+\n)[\s\S]*?(?=^```$)/gm).find((block) => block.includes(text));
@@ -17,9 +17,12 @@ id=\${next%%:*}
 case $next in
   *Renew*) task ask "$id" --urgent 'The card & the bank declined' ;;
   *Choose*) task ask "$id" 'Which one?' ;;
-  *Hang*) sleep 600 ;;
+  *Hang*) sleep 600 & touch "$OUTSIDE/hanging"; wait ;;
+  *Crash*) exit 124 ;;
+  *Garble*) echo '<<<<<<< HEAD' >> active.md ;;
+  *Tidy*) echo junk > junk.txt; git stash -u; git clean -fd; task complete "$id" finished ;;
   *Denied*) ;;
-  *Sloppy*) echo more >> try.txt; task complete "$id" finished || true ;;
+  *Sloppy*) echo more >> try.txt; task complete "$id" finished | grep '^git ' | sh ;;
   *Stuck*) task note "$id" 'no luck'; echo 'No luck.' | tee -a INTENT.md NOW.md >> memory/INDEX.md ;;
   *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
   *Early*) [ -f early.txt ] && task complete "$id" finished || { echo soon > early.txt; git add early.txt; git commit -qm Early; } ;;
@@ -47,7 +50,8 @@ async function shift(...titles) {
   await project.run(['init']);
   await project.run(['add', '-'], { input: titles.join('\n') });
   project.commit({}, 5).work(1);
-  return { project, outside, log: () => project.sh('cat log/*.md') };
+  const exitCode = (seconds = 600) => spawnSync('sh', ['shift.sh', 'night', seconds], project.options({})).status;
+  return { project, outside, exitCode, log: () => project.sh('cat log/*.md') };
 }
 
 // macOS has `timeout` only with GNU coreutils, which the manual asks for.
@@ -60,21 +64,61 @@ describe.runIf(hasTimeout)('a shift', () => {
     const prompts = outside.read('prompts');
     expect(prompts.match(/This is the night shift/g).length).toBe(3 + 5);
     expect(prompts).toMatch(/INTENT.md last changed 5.0 hours and 1 commits ago.\n[\s\S]*STALE: NOW.md/);
+    expect([project.has('try.txt'), project.git('stash', 'list')]).toEqual([false, expect.stringContaining('WIP')]);
     expect(outside.read('pushes')).toBe('P1-A2: The card & the bank declined\n');
     expect(log()).toMatch(
       /## night[\s\S]*P1-A1: Write\n {2}finished\nTo decide:\n- P1-A2[\s\S]*P1-A3[\s\S]*P1-A4.*\n.*No tests[\s\S]*@@OK:HANDOFF@@/,
     );
   });
 
-  test('stops on an empty queue, and at its hard stop', async () => {
-    for (const [title, seconds, expected] of [
-      ['Write', 600, /Stopped: list gave @@OK:LIST:EMPTY@@[\s\S]*Next: nothing./],
-      ['Hang', 3, /Stopped: (the agent exited with 124|the time is up)[\s\S]*- P1-A1: Hang/],
-    ]) {
-      const { project, log } = await shift(title);
-      project.sh(`sh shift.sh day ${seconds}`);
-      expect(log()).toMatch(expected);
-    }
+  test.each([
+    ['Write', 0, /Stopped: list gave @@OK:LIST:EMPTY@@[\s\S]*Next: nothing./],
+    ['Choose', 0, /Stopped: list gave @@OK:LIST:WAITING@@[\s\S]*Which one/],
+    ['Crash', 1, /Stopped: the agent exited with 124.[\s\S]*- P1-A1: Crash/],
+    ['Garble', 1, /Stopped: list gave @@ERR:CONFLICT/],
+  ])('with the task %s exits with %i, and logs why', async (title, code, logged) => {
+    const { exitCode, log } = await shift(title);
+    expect([exitCode(), log()]).toEqual([code, expect.stringMatching(logged)]);
+  });
+
+  test.each([
+    ['before the first round', 0],
+    ['in a round', 3],
+  ])('says that the time is up where the deadline falls %s', async (_, seconds) => {
+    const { outside, exitCode, log } = await shift('Hang');
+    // This clock stands still until the agent has started, however slow the machine is.
+    outside.write({ date: '#!/bin/sh\n[ "$1" = +%s ] && [ -f "$OUTSIDE/prompts" ] && echo 9 || echo 0' });
+    outside.sh('chmod +x date');
+    expect([exitCode(seconds), outside.has('prompts')]).toEqual([0, seconds > 0]);
+    expect(log()).toMatch(/Stopped: the time is up.[\s\S]*- P1-A1: Hang/);
+  });
+
+  // A terminal sends Ctrl+C to the whole process group, and `kill` sends its signal to the script alone.
+  test.each([
+    ['SIGINT', 'group'],
+    ['SIGHUP', 'group'],
+    ['SIGTERM', 'script'],
+  ])('on %s to the %s ends the agent and its children, and logs the handoff', async (signal, target) => {
+    const { project, outside, log } = await shift('Hang');
+    const child = spawn('sh', ['shift.sh', 'night', '170'], project.options({ detached: true }));
+    // The agent and its children have the script's output open, so this waits for them too.
+    const closed = new Promise((resolve) => child.on('close', resolve));
+    await until(() => outside.has('hanging'));
+    process.kill(target === 'group' ? -child.pid : child.pid, signal);
+    expect(await closed).toBe(1);
+    expect(log()).toMatch(/Stopped: it was interrupted.[\s\S]*- P1-A1: Hang.*\n@@OK:HANDOFF@@\n$/);
+  });
+
+  test('keeps its whole log where the agent stashes and cleans', async () => {
+    const { exitCode, log } = await shift('Tidy');
+    expect(exitCode()).toBe(0);
+    expect(log()).toMatch(/## night[\s\S]*@@OK:CHECK@@[\s\S]*P1-A1: Tidy[\s\S]*@@OK:HANDOFF@@/);
+  });
+
+  test('shows the reviewer what the owner has typed below the task', async () => {
+    const { project, outside, exitCode } = await shift('Write');
+    project.change(/$/, '\nKeep it under a page.\n').commit();
+    expect([exitCode(), outside.read('reviewed')]).toEqual([0, expect.stringContaining('Keep it under a page.')]);
   });
 
   test('goes on to a project where an answer has come, but not under TASK_PROJECT', async () => {
@@ -92,8 +136,8 @@ describe.runIf(hasTimeout)('a shift', () => {
     ['the agent only takes notes', 'Stuck'],
     ['the agent only commits its notes', 'Commit'],
   ])('stops after three rounds in which %s', async (_, title) => {
-    const { project, outside, log } = await shift(title);
-    project.sh('sh shift.sh night 60');
+    const { outside, exitCode, log } = await shift(title);
+    expect(exitCode()).toBe(1);
     expect(outside.read('prompts').match(/This is the night shift/g).length).toBe(3);
     expect(log()).toMatch(/Stopped: three rounds made no progress. The agent may be stuck[\s\S]*@@OK:HANDOFF@@/);
   });
