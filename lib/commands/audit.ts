@@ -1,9 +1,4 @@
 // `audit`: a chart of the intent file's longest gaps, and how many stale cues were followed.
-//
-// To test the cue with it, use live runs. Replays cannot reveal an effect: the agent updated the file in 30 of 31
-// replays of a lapsed session. Give one long brief to a number of runs that you fix beforehand. For half, wire no
-// hooks, leave `task:age` out, and set `watch` to limits that are never reached. Then restore the limits, and compare
-// the audits.
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
