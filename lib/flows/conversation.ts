@@ -10,7 +10,7 @@ import { joinCalls, NO_CALL, namedIds, type ToolCall } from '../watch/tool-call'
 import type { Memory, Occasion } from './report-changes';
 
 /** A memory that another version has saved in another shape counts as missing. */
-const MEMORY_FORMAT = 3;
+const MEMORY_FORMAT = 4;
 
 const READ_AGAIN = [
   { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },
@@ -60,10 +60,9 @@ export class Conversation {
   /** The next notice then still knows that `git stash && npm test` has run git, although the tests failed. */
   async postpone(call: ToolCall): Promise<void> {
     if (call.commands.length === 0 && !call.gitEffect) return;
-    const withoutInput = { ...call, input: undefined };
-    await this.stamp.withLock(() =>
-      this.stamp.save({ ...this.stamp.read(), postponed: this.withPostponed(withoutInput) }),
-    );
+    // The input and the output may hold keys, so they are never saved.
+    const toSave = { ...call, input: undefined, output: undefined };
+    await this.stamp.withLock(() => this.stamp.save({ ...this.stamp.read(), postponed: this.withPostponed(toSave) }));
   }
 
   private withPostponed(call: ToolCall): ToolCall {

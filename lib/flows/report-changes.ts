@@ -10,8 +10,7 @@
 //     changes.ts          what differs between two snapshots
 //     added.ts            what has changed in the tasks that the call has added
 //     authorship.ts       which of those changes are the agent's own
-//     next-task.ts        whether the agent expects the task that is now next
-//     unseen.ts           which words it has not been shown
+//     next-task.ts        whether the notice prints the next task
 //     git-losses.ts       what a git command may have taken away
 //   repeat.ts           what is told again, because a subagent may have got it
 //   format-notice.ts    the changes, in words
@@ -72,7 +71,7 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
   const reproduced = [ACTIVE, INTENT].filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
-  const selection = selectChanges(earlier.snapshot, snapshot, call, reproduced);
+  const selection = selectChanges(earlier.snapshot, snapshot, { call, reproduced, queue });
   const toRepeat = addToRepeat(earlier.toRepeat, selection);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
   const goal = { start: clipGoal(snapshot.goal), rest: linesPastClip(snapshot.goal) };

@@ -4,9 +4,9 @@ import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edit
 import { followTasks } from '../tasks/identity';
 import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
-import { remarkOf } from '../tasks/read/syntax';
 import { formatName } from '../tasks/show/as-typed';
 import { type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
+import type { ToolCall } from './tool-call';
 
 /** `was` and `now` are a line before and after, except where a part says otherwise. */
 export interface Change extends LineEdit {
@@ -19,7 +19,7 @@ export interface Change extends LineEdit {
     | 'heading text'
     | 'text for no open task'
     | 'current project' // Its name.
-    | 'next' // `was` is the id of the task that was next, unless the agent has moved on from it by itself.
+    | 'next' // `was` is the id of the task that was next.
     | 'goal';
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
@@ -39,16 +39,22 @@ export interface Followed {
   changes: Change[];
 }
 
+/** What has happened since the hook's last event. */
+export interface Comparison {
+  before: Snapshot;
+  after: Snapshot;
+  /** In the earlier order of the file. */
+  followed: Followed[];
+  call: ToolCall;
+  /** The agent's own changes. */
+  own: Set<Change>;
+  /** Replaying the call's edit reproduces active.md. */
+  isOwnEdit: boolean;
+}
+
 /** Whether the change finishes or deletes its task. */
 export function endsTask({ part, now, task }: Change): boolean {
   return (part === 'Status' && !!task && !isUnfinished(task)) || (part === 'presence' && !now);
-}
-
-/** Whether the change puts new words in its task's title, its Note, its text or the remark of its Status. */
-export function addsWords({ part, was = '', now }: Change): boolean {
-  if (!['title', 'Status', 'Note', 'text'].includes(part)) return false;
-  const words = part === 'Status' ? remarkOf(now ?? '') : now;
-  return !!words && !was.includes(words);
 }
 
 /** In the earlier order of the file. */

@@ -9,11 +9,12 @@
 import { compareLines } from '../tasks/edits';
 import { subtract } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
+import { remarkOf } from '../tasks/read/syntax';
 import { formatTitle, indent } from '../tasks/show/as-typed';
 import { clipLines } from '../tasks/show/details';
-import { addsWords, type Change, type Followed, linesOf } from './changes';
-import type { GitEffect } from './git-effect';
-import { findNext, hasWords, type Snapshot } from './snapshot';
+import { type Change, type Comparison, linesOf } from './changes';
+import { isNextExpected } from './next-task';
+import { findNext, type TaskSnapshot } from './snapshot';
 
 const PUT_BACK = 'The git command may have done this, so put back what was not meant to go.';
 const DO_NOT_RETYPE =
@@ -31,25 +32,19 @@ export interface Losses {
   advice: string;
 }
 
-interface Comparison {
-  before: Snapshot;
-  after: Snapshot;
-  followed: Followed[];
-  /** What the agent is told in any case. */
-  toReport: Change[];
-  own: Set<Change>;
-}
-
-/** Undefined if nothing has gone. */
-export function findLosses(effect: GitEffect, comparison: Comparison): Losses | undefined {
-  const changes = findLostChanges(comparison).filter((change) => !comparison.own.has(change));
+/** Undefined if nothing has gone, or git cannot have taken it. `toReport` is what the agent is told in any case. */
+export function findLosses(comparison: Comparison, toReport: Change[]): Losses | undefined {
+  const effect = comparison.call.gitEffect;
+  if (!effect) return undefined;
+  const changes = findLostChanges(comparison, toReport).filter((change) => !comparison.own.has(change));
   if (changes.length === 0) return undefined;
   if (effect === 'discards') return { changes, advice: PUT_BACK };
   if (effect === 'both') return { changes, advice: LOOK_FIRST };
   return { changes, advice: mayBeRejection(comparison) ? DO_NOT_RETYPE : `${DO_NOT_RETYPE} ${DO_NOT_REDO}` };
 }
 
-function findLostChanges({ before, after, followed, toReport }: Comparison): Change[] {
+function findLostChanges(comparison: Comparison, toReport: Change[]): Change[] {
+  const { before, after, followed } = comparison;
   const open = followed.filter((one) => isUnfinished(one.before) || isUnfinished(one.latest));
   const placeOf = new Map(before.texts.flatMap(({ place, lines }) => lines.map((line) => [line, place])));
   const ofTexts = compareLines(linesOf(before.texts), linesOf(after.texts)).map(
@@ -57,8 +52,9 @@ function findLostChanges({ before, after, followed, toReport }: Comparison): Cha
   );
   const reported = (...parts: Change['part'][]) => toReport.filter(({ part }) => parts.includes(part));
   const changes = [...open.flatMap((one) => one.changes), ...ofTexts, ...reported('goal', 'current project')];
-  // If no Status explains a new next task, git may have undone a person's order, or brought back an archived task.
-  return [...changes.filter(isLoss), ...(reported('Status').length === 0 ? reported('next') : [])];
+  // If nothing explains a new next task, git may have undone a person's order, or brought back an archived task.
+  const isNextExplained = isNextExpected(comparison) || reported('Status').length > 0;
+  return [...changes.filter(isLoss), ...(isNextExplained ? [] : reported('next'))];
 }
 
 function isLoss(change: Change): boolean {
@@ -82,6 +78,18 @@ function mayBeRejection({ after, followed, own }: Comparison): boolean {
     const isBack = latest === next || (!isUnfinished(before) && isUnfinished(latest));
     return isBack && changes.some((change) => addsWords(change) && !own.has(change));
   });
+}
+
+/** Whether it has more than a title and a plain Status. */
+function hasWords({ content: { Status, Note, text } }: TaskSnapshot): boolean {
+  return Note.length > 0 || text.length > 0 || remarkOf(Status) !== '';
+}
+
+/** Whether the change puts new words in its task's title, its Note, its text or the remark of its Status. */
+function addsWords({ part, was = '', now }: Change): boolean {
+  if (!['title', 'Status', 'Note', 'text'].includes(part)) return false;
+  const words = part === 'Status' ? remarkOf(now ?? '') : now;
+  return !!words && !was.includes(words);
 }
 
 /** `stated` are the changes in the rest of the notice. What that quotes as gone is not quoted again. */

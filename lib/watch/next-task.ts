@@ -1,19 +1,45 @@
-// Whether the next task is the one that the agent expects, after its task commands. If not, it is told.
+// When another task becomes next, the notice prints it, unless the call's output holds every line of it. No record is
+// kept of what the agent has seen before.
+//
+//   who has made it next     what else is so                              the notice gives
+//   the agent                the output holds it                          nothing
+//   the agent                the call has added it, as only a title       nothing
+//   someone else             the output holds it, or it was watched       its title
+//   anyone                   none of these                                all of it
 
 import { isEmptyAnswer } from '../tasks/note-entries';
-import type { Change, Followed } from './changes';
-import type { TaskSnapshot } from './snapshot';
-import { hasToken, idsPutOnTop, type ToolCall } from './tool-call';
+import type { Queue } from '../tasks/queue';
+import { formatNextAtEachScale } from '../tasks/show/overview';
+import type { Change, Comparison, Followed } from './changes';
+import { findNext } from './snapshot';
+import { hasInOutput, hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 
-/** `followed` is in the earlier order of the file, and `own` has the agent's own changes. */
-export function isNextExpected(
-  next: TaskSnapshot | undefined,
-  followed: Followed[],
-  own: Set<Change>,
-  call: ToolCall,
-): boolean {
+export type FormOfNext = 'nothing' | 'title' | 'all';
+
+/** `queue` is what `comparison.after` was taken from, or undefined if active.md cannot be read. */
+export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): FormOfNext {
+  const { before, after, followed, call, isOwnEdit } = comparison;
+  const next = findNext(after);
+  if (!next || !queue) return isNextExpected(comparison) ? 'nothing' : 'title';
+
+  const earlier = followed.find((one) => one.after === next)?.before;
+  const printouts = formatNextAtEachScale(queue);
+  const isShown = printouts.some((lines) => hasInOutput(call, lines));
+  // What is typed in a watched task is quoted, and would stand twice.
+  if (!isNextExpected(comparison)) return isShown || earlier?.isWatched ? 'title' : 'all';
+
+  if (isShown || (earlier && earlier === findNext(before))) return 'nothing';
+  const isAddedByCall = hasToken(call, ['ADDED'], next.id) || (isOwnEdit && !earlier);
+  // `add` names the heading that its task is under, if there is one.
+  const isOnlyTitle = printouts[0]?.length === 1 && hasInOutput(call, [next.heading]);
+  return isAddedByCall && isOnlyTitle ? 'nothing' : 'all';
+}
+
+/** Whether the same task is still next, or the agent's own call explains which one is. */
+export function isNextExpected({ after, followed, call, own, isOwnEdit }: Comparison): boolean {
+  const next = findNext(after);
   const hasSwitched = [...own].some(({ part }) => part === 'current project');
-  if (hasSwitched) return true;
+  if (isOwnEdit || hasSwitched) return true;
   if (hasLostTaskOnTop(followed, call)) return false;
   const firstLeft = followed.find((one) => one.before.isReady && !hasRemovedFromQueue(one, own, call));
   if (!next) return !firstLeft;

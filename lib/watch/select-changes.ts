@@ -5,33 +5,39 @@
 // are not, since the agent will see them when their turn comes. flows/report-changes.ts has a map of this folder.
 
 import { ACTIVE } from '../system/root';
+import type { Queue } from '../tasks/queue';
 import { isUnfinished } from '../tasks/read/model';
 import { followAdded } from './added';
 import { findOwnChanges } from './authorship';
 import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
 import { findLosses, type Losses } from './git-losses';
-import { isNextExpected } from './next-task';
-import { findNext, hasWords, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
+import { chooseFormOfNext } from './next-task';
+import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, subjectsOf, type ToolCall } from './tool-call';
-import { findUnseenTasks, findUnseenTexts, markUnseen, printedWith, type Unseen } from './unseen';
 
 export interface Selection {
   toReport: Change[];
   own: Change[];
   /** What a git command in the call may have taken away. */
   losses: Losses | undefined;
-  /** Otherwise the agent knows what the next task says, and gets only its title. */
+  /** Otherwise a notice that ends with the next task gives only its title. */
   printsNextInFull: boolean;
   /** To be compared with the files at the next event. */
   snapshot: Snapshot;
 }
 
-/** `reproduced` names the files that replay.ts proves the call to have edited. */
-export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall, reproduced: string[]): Selection {
+interface Evidence {
+  call: ToolCall;
+  /** The files that replay.ts proves the call to have edited. */
+  reproduced: string[];
+  /** What the later snapshot was taken from. Undefined if active.md cannot be read. */
+  queue: Queue | undefined;
+}
+
+export function selectChanges(before: Snapshot, after: Snapshot, { call, reproduced, queue }: Evidence): Selection {
   // What has changed, and what is watched?
   const earlier = compareTasks(before, after);
   const followed = [...earlier, ...followAdded(after, earlier, call)];
-  const next = findNext(after);
   const watched = findWatched(after, followed, call);
   const ofSharedParts = compareSharedParts(
     before,
@@ -41,43 +47,24 @@ export function selectChanges(before: Snapshot, after: Snapshot, call: ToolCall,
 
   // What has the agent done itself?
   const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, reproduced);
-  const isOwnEdit = reproduced.includes(ACTIVE);
-  const isNextUnexpected = !isOwnEdit && !isNextExpected(next, followed, own, call);
-
-  // Has it seen the next task?
-  const unseen: Unseen = new Set([
-    ...findUnseenTasks(after, followed, own, isOwnEdit),
-    ...findUnseenTexts(before, after, ofSharedParts),
-  ]);
-  const isNextUnseen =
-    !!next && printedWith(after, next).some((part) => unseen.has(part)) && !call.shownAsNext.includes(next.id ?? '');
-  const wasNextWatched = followed.some((one) => one.after === next && one.before.isWatched);
-  const printsNextInFull = isNextUnseen || (isNextUnexpected && !wasNextWatched);
+  const comparison = { before, after, followed, call, own, isOwnEdit: reproduced.includes(ACTIVE) };
 
   // What is it told?
-  const ofTasks = followed.flatMap((one) => {
-    if (!watched.has(one.latest)) return findTextOfFinished(one);
-    // Of a task that the notice prints in full for the first time, it only remains to say that it has been reopened.
-    const isPrinted = one.latest === next && printsNextInFull && !wasNextWatched;
-    return isPrinted ? one.changes.filter(({ part }) => part === 'Status') : one.changes;
-  });
-  const ofNext: Change[] = isNextUnexpected ? [{ part: 'next', was: findNext(before)?.id }] : [];
+  const formOfNext = chooseFormOfNext(comparison, queue);
+  const ofNext: Change[] = formOfNext === 'nothing' ? [] : [{ part: 'next', was: findNext(before)?.id }];
+  const ofTasks = followed.flatMap((one) => (watched.has(one.latest) ? one.changes : findTextOfFinished(one)));
   const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
-  const losses = call.gitEffect && findLosses(call.gitEffect, { before, after, followed, toReport, own });
-  // After the agent's own move, only the task is printed. That is no loss, so it is added after `findLosses`.
-  if (isNextUnseen && !isNextUnexpected) toReport.push({ part: 'next' });
+  const losses = findLosses(comparison, toReport);
 
   // What is kept for the next event?
-  markUnseen(after, unseen, call);
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
   const gone = followed.filter((one) => !one.after).map((one) => one.before);
   const snapshot = markWatched(after, gone, (task) => watched.has(task) && !ended.has(task));
-  return { toReport, own: [...own], losses, printsNextInFull, snapshot };
+  return { toReport, own: [...own], losses, printsNextInFull: formOfNext === 'all', snapshot };
 }
 
 /** The snapshot to keep where there is none to compare it with. */
 export function markFirstSnapshot(snapshot: Snapshot, call: ToolCall): Snapshot {
-  markUnseen(snapshot, new Set([...snapshot.tasks.filter(hasWords), ...snapshot.texts]), call);
   const watched = findWatched(snapshot, [], call);
   return markWatched(snapshot, [], (task) => watched.has(task));
 }

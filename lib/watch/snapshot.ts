@@ -6,7 +6,6 @@ import { type Content, contentOf } from '../tasks/edits';
 import type { Identity } from '../tasks/identity';
 import { isFinishedByHand, isUpcoming, originalOf, type Queue } from '../tasks/queue';
 import { type Archive, isUnfinished, type Source, type State, type Task, type TaskFile } from '../tasks/read/model';
-import { remarkOf } from '../tasks/read/syntax';
 import { quoteName } from '../tasks/show/details';
 import { headingsOver, headingsOverAny, textOfNoOwner, textUnder } from '../tasks/show/written';
 
@@ -31,8 +30,6 @@ export interface TaskSnapshot extends Identity {
   /** Where the text of each of those headings is in `texts`. */
   textIndexes: number[];
   isWatched?: boolean;
-  /** See unseen.ts. */
-  hasUnseenWords?: boolean;
   /** It is no longer in active.md. It may be in archive.md. */
   isGone?: boolean;
 }
@@ -43,7 +40,6 @@ export interface SharedText {
   lines: string[];
   /** An open task is shown with this text. */
   isForOpenTask: boolean;
-  hasUnseenWords?: boolean;
 }
 
 export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
@@ -99,11 +95,6 @@ function readHeadingTexts(file: TaskFile): SharedText[] {
     lines: textUnder(file, heading),
     isForOpenTask: overOpenTasks.has(heading),
   }));
-}
-
-/** Whether it has more than a title and a plain Status. */
-export function hasWords({ content: { Status, Note, text } }: TaskSnapshot): boolean {
-  return Note.length > 0 || text.length > 0 || remarkOf(Status) !== '';
 }
 
 /** The text of each heading that the task is under. */

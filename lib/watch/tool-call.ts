@@ -9,13 +9,11 @@ export interface ToolCall {
   commands: TaskCommand[];
   /** The tokens in its output. A file that it prints may have tokens too, so only those of its `commands` count. */
   tokens: Token[];
-  /** The ids of the tasks that its commands have printed as next, with their words. */
-  shownAsNext: string[];
-  /** The ids of the tasks that `list ID` has printed whole. */
-  listed: string[];
   gitEffect?: GitEffect;
   /** What replay.ts searches for edits. A call that has failed has none. */
   input?: unknown;
+  /** A shell's output, as JSON, if the agent is sure to have got all of it. */
+  output?: string;
 }
 
 interface TaskCommand {
@@ -34,7 +32,10 @@ interface Token {
 }
 
 /** At the start and at a prompt. */
-export const NO_CALL: ToolCall = { commands: [], tokens: [], shownAsNext: [], listed: [] };
+export const NO_CALL: ToolCall = { commands: [], tokens: [] };
+
+/** In bytes. Of a longer output, a host may give the model less than it gives the hook. */
+const LONG_OUTPUT = 20_000;
 
 export const TOKENS_OF: Record<string, string[]> = {
   add: ['ADDED', 'EXISTS'],
@@ -54,43 +55,25 @@ export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCal
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
   return {
     commands,
-    ...readTaskOutput(commands, output),
+    tokens: readTokens(commands, output),
     gitEffect: findGitEffect(script, { hasFailed, output }),
     input: hasFailed ? undefined : input,
+    output: Buffer.byteLength(output) < LONG_OUTPUT ? output : undefined,
   };
 }
 
-function readTaskOutput(commands: TaskCommand[], output: string): Pick<ToolCall, 'tokens' | 'shownAsNext' | 'listed'> {
-  if (commands.length === 0) return { tokens: [], shownAsNext: [], listed: [] };
+function readTokens(commands: TaskCommand[], output: string): Token[] {
+  if (commands.length === 0) return [];
   const possible = new Set(commands.flatMap(({ name }) => TOKENS_OF[name]));
   const printed = [...output.matchAll(/@@(?:OK|ERR):(\w+):([^@:]+)(?::[^@]*)?@@/g)];
-  // Each piece but the first starts with the rest of a token.
-  const pieces = output.split(/@@(?:OK|ERR):/);
-  return {
-    tokens: printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : [])),
-    shownAsNext: findShownAsNext(pieces),
-    listed: findListed(pieces),
-  };
+  return printed.flatMap(([, name = '', subject = '']) => (possible.has(name) ? { name, subject } : []));
 }
 
-/**
- * A task's words are indented, between its `Next:` line and the token. After `tail`, `head` or `grep Next`, one of the
- * three is missing. The output is JSON, so a line end is written as `\n`.
- */
-function findShownAsNext(pieces: string[]): string[] {
-  const beforeEachToken = pieces.slice(0, -1);
-  return beforeEachToken.flatMap((text) => {
-    const [, id, below = ''] = /Next: (P\d+-A\d+): (.*)/s.exec(text) ?? [];
-    return id && below.includes('\\n  ') ? id : [];
-  });
-}
-
-/** The output of `list ID` starts with a line such as `Project app, line 24:`, and ends with the token. */
-function findListed(pieces: string[]): string[] {
-  return pieces.flatMap((piece, i) => {
-    const id = /^TASK:(P\d+-A\d+)@@/.exec(piece)?.[1];
-    return id && /, line \d/.test(pieces[i - 1] ?? '') ? id : [];
-  });
+/** Backslashes do not count, since the output is JSON, which a host may have encoded twice. */
+export function hasInOutput({ output = '' }: ToolCall, lines: string[]): boolean {
+  const withoutBackslashes = (text: string) => text.replaceAll('\\', '');
+  const shown = withoutBackslashes(output);
+  return lines.every((line) => shown.includes(withoutBackslashes(line)));
 }
 
 /** A host may send the input of `apply_patch` as a command. */
@@ -98,15 +81,14 @@ export function isPatch(text: string): boolean {
   return text.startsWith('*** ');
 }
 
-/** What both calls have run, with the input of the later one. */
+/** What both calls have run, with the input and the output of the later one. */
 export function joinCalls(earlier: ToolCall, later: ToolCall): ToolCall {
   return {
     commands: [...earlier.commands, ...later.commands],
     tokens: [...earlier.tokens, ...later.tokens],
-    shownAsNext: [...earlier.shownAsNext, ...later.shownAsNext],
-    listed: [...earlier.listed, ...later.listed],
     gitEffect: joinEffects([earlier.gitEffect, later.gitEffect]),
     input: later.input,
+    output: later.output,
   };
 }
 

@@ -12,6 +12,7 @@ export const blockOf = (id) => new RegExp(`- ${id}:.*\\n(?: {2}.*\\n)*\\n?`);
 
 /** What the hook says of active.md. */
 export const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
+export const overtaken = (id) => `${id} is no longer next. If you are working on it, you may finish it first.`;
 
 /** The fields in which each host sends a tool's output, as its real client does. Cursor's is from its documentation. */
 const HOSTS = {

@@ -1,19 +1,20 @@
 // A change is the agent's own only if its tool call proves that.
 
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
 import { block } from '../support/history.mjs';
 import { BIN, POSIX, Project } from '../support/project';
 
 const WITH_STEPS = TASKS.replace('as P1-A1\n', '$&  - [ ] buy paint\n  - [ ] sand it\n');
 const [ONE, TWO] = ['P1-A1', 'P1-A2'].map((id) => blockOf(id).exec(WITH_STEPS)[0]);
+const NEXT_TWO = 'Next: P1-A2: Two';
 const patch = (...lines) => ['*** Begin Patch', '*** Update File: active.md', ...lines, '*** End Patch\n'].join('\n');
 
 describe('nothing comes back', () => {
   test.each(['claude', 'codex', 'gemini', 'cursor'])("from the agent's commands in %s", async (host) => {
     const text = TASKS.replace(...below('P1-A1', 'Some text.')).replace('- P1-A1', 'Now:\n\n$&');
-    const { command } = await startAgent(text, { host });
-    const commands = [
+    const { commands } = await startAgent(text, { host });
+    const calls = [
       ['note', 'P1-A1', "it's a | b, in C:\\new — 整理 🚀"],
       ['note', 'P1-A1', 'again'],
       ['note', 'P1-A1', 'again'],
@@ -28,7 +29,8 @@ describe('nothing comes back', () => {
       ['add', 'First'],
       ['switch', 'app'],
     ];
-    for (const args of commands) expect(await command(...args), args.join(' ')).toBe('');
+    // `list` shows the next task, which a notice would otherwise print.
+    for (const args of calls) expect(await commands(args, ['list']), args.join(' ')).toBe('');
   });
 
   test('from several commands in one call', async () => {
@@ -60,12 +62,7 @@ describe('nothing comes back', () => {
     ['ticks two steps', '[ ] buy paint\n  - [ ] sand', '[x] buy paint\n  - [x] sand'],
     ['deletes a step', '  - [ ] sand it\n', ''],
     ['swaps two steps', 'buy paint\n  - [ ] sand it', 'sand it\n  - [ ] buy paint'],
-    ['cancels its task', 'Status: TODO', 'Status: dropped - too dear'],
-    ['strikes its task through', 'P1-A1: Export', 'P1-A1: ~~Export~~'],
-    ['holds its task', 'TODO', 'on hold'],
     ['rewords its task', 'Export', 'Export as CSV'],
-    ['deletes its task', ONE, ''],
-    ['moves another task up', ONE + TWO, TWO + ONE],
     ['types a task at the top', '- P1-A1', '- [ ] Urgent\n\n- P1-A1'],
     ['types text under a heading', '- P1-A1', 'Never push.\n\n- P1-A1'],
     ['types text under no task', 'as P1-A3\n', 'as P1-A3\n\n## Rules\nNever push.\n'],
@@ -75,20 +72,34 @@ describe('nothing comes back', () => {
   });
 
   test.each([
-    [{ file_path: 'active.md', old_string: ONE.trimEnd(), new_string: '' }],
-    [{ path: 'active.md', old_str: ONE.trimEnd(), new_str: '' }],
-  ])('when the agent deletes its task, whether or not its tool also removes the line end (%#)', async (tool_input) => {
-    for (const lineEnd of ['', '\n']) {
-      const { project, tool } = await startAgent(WITH_STEPS);
-      project.change(ONE.trimEnd() + lineEnd, '');
-      expect(await tool({ tool_input })).toBe('');
-    }
+    ['cancels its task', 'Status: TODO', 'Status: dropped - too dear', []],
+    ['strikes its task through', 'P1-A1: Export', 'P1-A1: ~~Export~~', []],
+    ['holds its task', 'TODO', 'on hold', []],
+    ['deletes its task', ONE, '', []],
+    ['moves another task up', ONE + TWO, TWO + ONE, [overtaken('P1-A1')]],
+  ])('but the next task, when the agent %s with its edit tool', async (_, from, to, lines) => {
+    const { edit, tool } = await startAgent(WITH_STEPS);
+    expect([await edit(from, to), await tool()]).toEqual([notice(...lines, NEXT_TWO), '']);
   });
 
-  test('when the agent lifts a hold, or rewrites the goal', async () => {
+  test.each([
+    [{ file_path: 'active.md', old_string: ONE.trimEnd(), new_string: '' }],
+    [{ path: 'active.md', old_str: ONE.trimEnd(), new_str: '' }],
+  ])(
+    'but the next task, when the agent deletes its task, whether or not its tool also removes the line end (%#)',
+    async (tool_input) => {
+      for (const lineEnd of ['', '\n']) {
+        const { project, tool } = await startAgent(WITH_STEPS);
+        project.change(ONE.trimEnd() + lineEnd, '');
+        expect(await tool({ tool_input })).toBe(notice(NEXT_TWO));
+      }
+    },
+  );
+
+  test('but the next task, when the agent lifts a hold, or rewrites the goal', async () => {
     const project = new Project({ 'INTENT.md': '## Goal\nA shed.\n' });
     const { edit } = await startAgent(TASKS.replace('TODO', 'on hold'), { project });
-    expect(await edit('on hold', 'TODO')).toBe('');
+    expect(await edit('on hold', 'TODO')).toBe(notice(overtaken('P1-A2'), 'Next: P1-A1: Export'));
     expect(await edit('A shed.', 'A barn,\nby May.', 'INTENT.md')).toBe('');
   });
 
@@ -105,7 +116,7 @@ describe('nothing comes back', () => {
     }
   });
 
-  test('from a patch of both files, whose hunks are each searched for below the one before', async () => {
+  test('but the next task, from a patch of both files, whose hunks are each searched for below the one before', async () => {
     const { project, tool } = await startAgent(TASKS, { project: new Project({ 'INTENT.md': 'A shed.\n' }) });
     const hold = ['-  - Status: TODO', '+  - Status: on hold'];
     const ofActive = [
@@ -121,7 +132,7 @@ describe('nothing comes back', () => {
     const command = patch(...ofActive, '*** Update File: INTENT.md', '@@', '-A shed.', '+A barn.');
     project.change(/((?:Export|Three)\n.*)TODO/g, '$1on hold').change(/$/, '## Rules\nNever push.\n');
     project.write({ 'INTENT.md': 'A barn.\n' });
-    expect(await tool({ tool_input: { command } })).toBe('');
+    expect(await tool({ tool_input: { command } })).toBe(notice(NEXT_TWO));
   });
 
   test.each(['replace_all', 'allow_multiple'])('from an edit with %s', async (flag) => {

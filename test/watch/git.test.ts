@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { INTENT_TEMPLATE } from '../../lib/templates';
-import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { repository } from '../support/project';
 import { random, seeds } from '../support/random';
@@ -50,7 +50,7 @@ test.each([
   [
     'an order',
     [/(- P1-A1[\s\S]*?\n\n)(- P1-A2[\s\S]*?\n\n)/, '$2$1'],
-    [ADVICE, 'P1-A2 is no longer next. If you are working on it, you may finish it first.', 'Next: P1-A1: Export'],
+    [ADVICE, overtaken('P1-A2'), 'Next: P1-A1: Export'],
   ],
 ])('git reset --hard discards %s', async (_, edit, lines) => {
   const { git, tool } = await start([edit]);
@@ -168,7 +168,7 @@ describe('finished work is not to be redone', () => {
     GONE,
     '  Status of P1-A1: COMPLETED',
     SET_ASIDE,
-    'P1-A2 is no longer next. If you are working on it, you may finish it first.',
+    overtaken('P1-A2'),
     'Next: P1-A1: Export',
   );
 

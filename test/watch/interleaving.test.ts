@@ -96,9 +96,10 @@ test.each(SEEDS)("the person's words come once, and the agent's do not come back
     if (hasTyped) await pick(PERSON)();
     // After the person's edit, that of the agent would not reproduce the file. The second test has those cases.
     const text = await pick(hasTyped ? AGENT_COMMANDS : [...AGENT_COMMANDS, ...AGENT_EDITS, ...AGENT_EDITS])();
-    // It comes at once, and nothing else is quoted.
-    expect(text.match(/(?:person|agent|later)\d+w/g) ?? [], `step ${step}: ${text}`).toEqual(expected.slice(before));
-    notices.push(text);
+    // It comes at once, and nothing else is quoted. The third test is about the next task, with which a notice may end.
+    const [quotes] = text.split(/^Next: /m);
+    expect(quotes.match(/(?:person|agent|later)\d+w/g) ?? [], `step ${step}: ${text}`).toEqual(expected.slice(before));
+    notices.push(quotes);
   }
   expect(expected.length).toBeGreaterThan(10);
   expect(notices.join('\n').match(/person\d+w/g)).toEqual(expected);
@@ -169,4 +170,75 @@ test.each(SEEDS)("no call hides the person's edit (seed %i)", async (seed) => {
     const notice = await pick(AGENT)({ id, word: pick([word, anyWord()]), was, now, text });
     expect(notice, `step ${step}`).toMatch(expected);
   }
+});
+
+/** Each gives what the hook gets of an output's lines, and what the model gets if that is less. */
+const CUTS = [
+  (lines) => [lines],
+  (lines) => [lines.slice(-1)],
+  (lines) => [lines.slice(-3)],
+  (lines) => [lines.slice(0, 2)],
+  (lines) => [lines.filter((line) => /Next|Note|@@/.test(line))],
+  (lines) => [lines.filter((line) => !line.startsWith('    '))],
+  (lines) => [lines.map((line) => line.slice(0, 30))],
+  () => [[]],
+  (lines) => [['漢'.repeat(11_000), ...lines], []],
+];
+
+test.each(SEEDS)('the agent is shown all words of its next task, however an output is cut (seed %i)', async (seed) => {
+  const { int, pick } = random(seed);
+  const agent = await startAgent(boardWith(STEPS), { host: pick(['claude', 'codex', 'gemini', 'cursor']) });
+  const { project } = agent;
+  const isReady = ({ status, waiting }) => status === 'TODO' && !waiting;
+  const readyIds = async () => (await project.tasks()).filter(isReady).map(({ id }) => id);
+  const above = (id, text) => project.change(`- ${id}:`, `${text}\n\n$&`);
+
+  const PERSON = [
+    (id, word) => project.change(...inNote(id, word)),
+    (id, word) => project.change(new RegExp(`as ${id}\n`), `$&\nMind ${word} here.\n`),
+    (id, word) => project.change(new RegExp(`- ${id}:.*`), `$& ${word}`),
+    (id, word) => project.change(new RegExp(`(- ${id}:.*\n.*TODO)`), `$1 (${word})`),
+    (id, word) => above(id, `Only ${word}:`),
+    (id, word) => above(id, `### ${word}`),
+    (id, word) => above(id, `### Later\n\nAsk ${word} first.`),
+  ];
+  let shown = '';
+  const run = async (...args) => {
+    const { stdout } = await project.run(args);
+    const [toHook, toModel = toHook] = pick(CUTS)(stdout.trimEnd().split('\n'));
+    shown += toModel.join('\n');
+    return agent.shell(`npm run -s task:${args[0]} -- ${args.slice(1).join(' ')} | filter`, toHook.join('\n'));
+  };
+  const AGENT = [
+    () => agent.tool(),
+    () => run('list'),
+    ([, other]) => run('list', other),
+    ([, other]) => run('note', other, 'looked'),
+    ([next]) => run('complete', next),
+    ([next]) => run('complete', next),
+    ([next]) => run('ask', next, 'Which'),
+    () => run('add', '--top', `Urgent${int(1e6)}`),
+    ([next]) => {
+      const [start] = new RegExp(`- ${next}:.*\\n.*TODO`).exec(project.read());
+      return agent.edit(start, start.replace('TODO', 'cancelled'));
+    },
+  ];
+
+  let checked = 0;
+  for (let step = 0; step < STEPS; step++) {
+    const ready = await readyIds();
+    pick(PERSON)(pick(ready.slice(0, 4)), `person${step}w`);
+    const notice = await pick(AGENT)(ready);
+    const [next] = await readyIds();
+    const { text } = await project.run(['list', next]);
+    // An agent that is pointed to `list ID` runs it.
+    shown += notice.includes(`see \`list ${next}\``) ? text : notice;
+    const words = text.match(/person\d+w/g) ?? [];
+    expect(
+      words.filter((word) => !shown.includes(word)),
+      `step ${step}: ${notice}`,
+    ).toEqual([]);
+    checked += words.length;
+  }
+  expect(checked).toBeGreaterThan(STEPS / 2);
 });

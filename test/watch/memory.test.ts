@@ -106,10 +106,11 @@ test.each([
 
 test.each([
   ['its input', { command: `npm run -s task:list; curl -u ${KEY} localhost` }],
+  ['its output', { command: 'npm run -s task:list; env' }, KEY],
   ['the text of its command', { command: `npm run -s task:note -- P1-A1 'use ${KEY}'` }],
-])('a call that is kept for a later notice is saved without a key that is in %s', async (_, tool_input) => {
+])('a call that is kept for a later notice is saved without a key that is in %s', async (_, tool_input, llmContent) => {
   const { project, tool } = await startAgent(TASKS, { host: 'gemini' });
-  await tool({ tool_input, tool_response: { error: { message: 'cancelled' } } });
+  await tool({ tool_input, tool_response: { llmContent, error: { message: 'cancelled' } } });
   const saved = JSON.stringify(new Project({}, project.env.TMPDIR).snapshot());
   expect([saved.includes('postponed'), saved.includes(KEY)]).toEqual([true, false]);
 });

@@ -1,12 +1,14 @@
-// The next task's words arrive once, however the task comes up: in a command's output, or else in a notice.
+// When another task becomes next, the notice prints it, unless the call's output holds every line of it.
 
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
 import { block, board } from '../support/history.mjs';
 
 const NOTE = inNote('P1-A2', 'as CSV');
-const PRINTED = notice('Next: P1-A2: Two', '  Note: as CSV');
+const TWO = ['Next: P1-A2: Two', '  Note: as CSV'];
+const PRINTED = notice(...TWO);
 const TAIL = (lines) => lines.slice(-1);
+const WHOLE = (lines) => lines;
 
 /** A person's edits come first, and the hook has been silent about them. */
 async function start(edits = [NOTE], { text = TASKS, host } = {}) {
@@ -21,9 +23,12 @@ async function start(edits = [NOTE], { text = TASKS, host } = {}) {
 }
 
 test.each([
-  ['a Note', NOTE, ['Next: P1-A2: Two', '  Note: as CSV']],
+  ['a Note', NOTE, TWO],
   ['text', below('P1-A2', 'As CSV.'), ['Next: P1-A2: Two', '  As CSV.']],
   ['a remark', [/(Two\n.*TODO)/, '$1 (gently)'], ['Next: P1-A2: Two', '  Status: TODO (gently)']],
+  ['a new title', ['Two', 'Two, as CSV'], ['Next: P1-A2: Two, as CSV']],
+  ['a new label', ['- P1-A2', 'Staging only:\n\n$&'], ['Next: P1-A2: Two (under Staging only)']],
+  ['a new subheading', ['- P1-A2', '### Not yet\n\n$&'], ['Next: P1-A2: Two (under Not yet)']],
   [
     'a heading with text',
     ['- P1-A2', '### Later\nAsk first.\n\n$&'],
@@ -33,96 +38,138 @@ test.each([
   const { complete, tool, project } = await start([edit]);
   expect(await complete('P1-A1')).toBe(notice(...lines));
   project.change(/$/, '\n');
-  expect([await tool(), await complete('P1-A2')]).toEqual(['', '']);
-});
-
-test.each([
-  ['head', (lines) => lines.slice(0, 1)],
-  ['grep', (lines) => lines.filter((line) => /Next|@@/.test(line))],
-])('it is printed after complete | %s too', async (_, filter) => {
-  const { complete } = await start();
-  expect(await complete('P1-A1', filter)).toMatch(/\nNext: P1-A2: Two\n {2}Note: as CSV$/);
+  expect(await tool()).toBe('');
 });
 
 describe('it is printed', () => {
   test.each([
-    ['before the conversation', [], TASKS.replace(...NOTE)],
-    ['in it', [NOTE], TASKS],
-  ])('where the words were typed %s', async (_, edits, text) => {
-    expect(await (await start(edits, { text })).complete('P1-A1')).toBe(PRINTED);
+    ['head', (lines) => lines.slice(0, 2)],
+    ['grep', (lines) => lines.filter((line) => /Next|Note|@@/.test(line))],
+    ['cut', (lines) => lines.map((line) => (line.startsWith('@@') ? line : line.slice(0, 20)))],
+  ])('where %s has taken some of it from the output', async (_, filter) => {
+    const { complete } = await start([NOTE, below('P1-A2', 'Never on the production server.')]);
+    expect(await complete('P1-A1', filter)).toContain(`${TWO.join('\n')}\n  Never on the production server.`);
   });
 
-  test('where the words are typed during the call', async () => {
-    const { project, complete } = await start([]);
-    project.change(...NOTE);
-    expect(await complete('P1-A1')).toBe(PRINTED);
+  test.each([
+    ['x'.repeat(19_000), ''],
+    ['x'.repeat(20_000), PRINTED],
+    ['漢'.repeat(7000), PRINTED],
+  ])('where the output has 20,000 bytes or more, since the host may cut it (%#)', async (noise, said) => {
+    const { complete } = await start();
+    expect(await complete('P1-A1', (lines) => [noise, ...lines])).toBe(said);
   });
 
-  test('after switch', async () => {
-    const { command } = await start([[/$/, `\n## P2: web\n\n${block('P2-A1', 'Site', { note: 'no tracking' })}`]]);
-    expect(await command('switch', 'web')).toBe(notice('Next: P2-A1: Site', '  Note: no tracking'));
-    expect([await command('switch', 'app'), await command('switch', 'web')]).toEqual(['', '']);
+  test('after a call whose notice was postponed, since its output is not saved', async () => {
+    const { project, hook, tool } = await start([NOTE], { host: 'cursor' });
+    const { stdout } = await project.run(['complete', 'P1-A1']);
+    const tool_input = { command: 'npm run -s task:complete -- P1-A1; false' };
+    expect([await hook('postToolUseFailure', { tool_input, error_message: stdout }), await tool()]).toEqual([
+      '',
+      PRINTED,
+    ]);
   });
 
   test('after the agent cancels its task with its edit tool', async () => {
     expect(await (await start()).edit('TODO', 'cancelled')).toBe(PRINTED);
   });
 
-  test('after add --top has moved it', async () => {
-    expect(await (await start()).command('add', '--top', 'Two')).toBe(PRINTED);
-  });
-
-  test('where it is the first task under a text that list has not shown', async () => {
+  test('where the call has added it under text', async () => {
     const { command } = await start([], { text: `${board()}\nNever push.\n` });
     expect(await command('add', 'One')).toBe(
       notice('Next: P1-A1: One', '  For all tasks under "P1: app":', '    Never push.'),
     );
   });
 
-  test('where list ID has shown only its token', async () => {
-    const { project, shell, complete } = await start();
-    const { token } = await project.run(['list', 'P1-A2']);
-    expect([await shell('npm run -s task:list -- P1-A2 | tail -1', token), await complete('P1-A1')]).toEqual([
-      '',
-      PRINTED,
-    ]);
-  });
-
-  test('where the agent has only noted something on it', async () => {
-    const { command, complete } = await start();
-    expect(await command('note', 'P1-A2', 'mine')).toBe('');
-    expect(await complete('P1-A1')).toBe(`${PRINTED} | mine`);
+  test("where the call has added it under a heading, and add's line about that is cut off", async () => {
+    const { project, shell } = await start([], { text: TASKS.replace('- P1-A1', '### Not yet\n\n$&') });
+    const { token } = await project.run(['add', '--top', 'Urgent']);
+    expect(await shell("npm run -s task:add -- --top 'Urgent' | tail -1", token)).toBe(
+      notice(overtaken('P1-A1'), 'Next: P1-A4: Urgent (under Not yet)'),
+    );
   });
 
   test('without a word of git, where the call also goes to another branch', async () => {
-    const { project, shell } = await start();
-    const { token } = await project.run(['complete', 'P1-A1']);
-    expect(await shell('npm run -s task:complete -- P1-A1 | tail -1; git switch main', token)).toBe(PRINTED);
+    const { project, shell } = await start([]);
+    const { token } = await project.run(['add', '--top', 'Two']);
+    expect(await shell("npm run -s task:add -- --top 'Two'; git switch main", token)).toBe(
+      notice(overtaken('P1-A1'), 'Next: P1-A2: Two'),
+    );
+  });
+});
+
+describe("after the agent's own move, it may finish the task that was next", () => {
+  test('after switch', async () => {
+    const { command } = await start([[/$/, `\n## P2: web\n\n${block('P2-A1', 'Site', { note: 'no tracking' })}`]]);
+    expect(await command('switch', 'web')).toBe(notice(overtaken('P1-A1'), 'Next: P2-A1: Site', '  Note: no tracking'));
+  });
+
+  test('after add --top has moved another', async () => {
+    expect(await (await start()).command('add', '--top', 'Two')).toBe(notice(overtaken('P1-A1'), ...TWO));
+  });
+
+  test('after it has recorded an answer', async () => {
+    const { command } = await start();
+    await command('ask', 'P1-A1', 'Which?');
+    expect(await command('note', 'P1-A1', 'ANSWER: both')).toBe(
+      notice(overtaken('P1-A2'), 'Next: P1-A1: Export', '  Note: ASK(decide): Which? | ANSWER: both'),
+    );
   });
 });
 
 describe('it is not printed', () => {
-  test.each(['claude', 'codex', 'gemini', 'cursor'])("where complete's output has shown it, in %s", async (host) => {
-    const { command, tool } = await start([NOTE], { host });
+  test.each(['claude', 'codex', 'gemini', 'cursor'])("where complete's output holds it, in %s", async (host) => {
+    const edits = [inNote('P1-A2', 'say "nein" to C:\\new, <b> & é @@OK@@'), below('P1-A2', '```\nif a:\n\tb\n\n```')];
+    const { command, tool } = await start(edits, { host });
     expect([await command('complete', 'P1-A1'), await tool()]).toEqual(['', '']);
   });
 
-  test('where it has only a title, under a heading whose text the agent has seen', async () => {
-    const { complete } = await start([], { text: TASKS.replace('- P1-A1', 'Never push.\n\n$&') });
-    expect(await complete('P1-A1')).toBe('');
+  test.each([900, 1500, 5000])(
+    'where the output holds it clipped, as with %i characters in each part',
+    async (size) => {
+      const words = 'Mind this. '.repeat(size / 11);
+      const text = TASKS.replace('- P1-A1', `${words}\n\n$&`).replace(...below('P1-A1', words));
+      const { complete } = await start([inNote('P1-A2', words), below('P1-A2', words)], { text });
+      expect(await complete('P1-A1', WHOLE)).toBe('');
+    },
+  );
+
+  test('where the call has added it as only a title', async () => {
+    const { command, edit } = await start();
+    expect([await command('add', '--top', 'Urgent'), await edit('- P1-A4', '- [ ] Sooner\n\n- P1-A4')]).toEqual([
+      '',
+      '',
+    ]);
+  });
+});
+
+describe('only its title is given, where a person has made it next', () => {
+  const SHORT = 'Next: P1-A2: Two (see `list P1-A2`)';
+  const HOLD = ['P1-A1 is held, so stop work on it for now. Its Status is:', '  on hold'];
+
+  test('and the output holds it', async () => {
+    const { project, command } = await start();
+    project.change('TODO', 'on hold');
+    expect(await command('list')).toBe(notice(...HOLD, SHORT));
   });
 
   test.each([
-    ['list ID has shown it', [NOTE], ['list', 'P1-A2']],
-    ["its words are the agent's own", [], ['note', 'P1-A2', 'mine']],
-  ])('where %s', async (_, edits, args) => {
-    const { command, complete } = await start(edits);
-    expect([await command(...args), await complete('P1-A1')]).toEqual(['', '']);
+    ['a Note', NOTE],
+    ['a label', ['- P1-A2', 'Staging only:\n\n$&']],
+  ])('and it is watched, with a pointer to %s', async (_, edit) => {
+    const { project, shell, tool } = await start([edit]);
+    await shell('npm run -s task:list -- P1-A2 > /dev/null');
+    project.change('TODO', 'on hold');
+    expect(await tool()).toBe(notice(...HOLD, SHORT));
   });
+});
 
-  test('where the agent has typed the task and its text', async () => {
-    expect(await (await start()).edit('- P1-A1', '- [ ] Urgent\n  By noon.\n\n- P1-A1')).toBe('');
-  });
+test('words that are typed in it during the call are quoted, since its printout may be clipped', async () => {
+  for (const filter of [TAIL, WHOLE]) {
+    const { project, complete } = await start([below('P1-A2', 'Mind this. '.repeat(200))]);
+    project.change('- P1-A3', 'Never on prod.\n\n$&');
+    expect(await complete('P1-A1', filter)).toContain('New in the text of P1-A2:\n  Never on prod.');
+  }
 });
 
 describe('while the call that has run add --top goes on', () => {
@@ -133,8 +180,8 @@ describe('while the call that has run add --top goes on', () => {
 
   test('words that are typed in the new task arrive, also after list has shown it', async () => {
     for (const more of [[], [['list']]]) {
-      expect(await during(inNote('P1-A4', 'not on prod'), 'Migrate', ...more)).toBe(
-        notice('Next: P1-A4: Migrate', '  Note: not on prod'),
+      expect(await during(inNote('P1-A4', 'not on prod'), 'Migrate', ...more)).toMatch(
+        /New in the Note of P1-A4:\n {2}not on prod\n.*\nNext: P1-A4: Migrate\n {2}Note: not on prod$/,
       );
     }
   });
@@ -154,7 +201,7 @@ describe('while the call that has run add --top goes on', () => {
 
   test("the agent's own work on the new task does not come back", async () => {
     const { commands } = await start([]);
-    expect(await commands(['add', '--top', 'Migrate'], ['note', 'P1-A4', 'mine'])).toBe('');
+    expect(await commands(['add', '--top', 'Migrate'], ['note', 'P1-A4', 'mine'], ['list'])).toBe('');
     expect(await commands(['add', '--top', 'Tidy'], ['complete', 'P1-A5'], ['archive'])).toBe('');
   });
 });

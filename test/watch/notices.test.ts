@@ -2,12 +2,12 @@
 
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, notice, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
 import { block, board, boardWith } from '../support/history.mjs';
 import { Project, pilot, repository } from '../support/project';
 
 const NEXT_TWO = 'Next: P1-A2: Two';
-const OVERTAKEN = 'P1-A1 is no longer next. If you are working on it, you may finish it first.';
+const OVERTAKEN = overtaken('P1-A1');
 const GONE = 'P1-A1 is no longer in active.md, so stop work on that task.';
 const KEY = `ghp_${'a1B2'.repeat(9)}`;
 
@@ -335,7 +335,7 @@ describe('the goal', () => {
 describe('a notice stays short', () => {
   async function withManyWatched() {
     const agent = await startAgent(TASKS.replace('- P1-A1', 'Never push.\n\n$&'));
-    for (let i = 0; i < 15; i++) expect(await agent.command('add', '--top', `Task ${i} ${'x'.repeat(250)}`)).toBe('');
+    for (let i = 0; i < 15; i++) await agent.command('add', '--top', `Task ${i} ${'x'.repeat(250)}`);
     return agent;
   }
 

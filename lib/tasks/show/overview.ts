@@ -2,7 +2,7 @@
 // An agent reads it many times an hour, so it stays under 2,000 characters whatever the file holds: it is built with
 // smaller and smaller limits until it fits, and counts what it leaves out.
 
-import { clip, ok } from '../../signal';
+import { clip, ok, printable } from '../../signal';
 import { entriesOf, isAnswer, lastEntry, openQuestions } from '../note-entries';
 import { awaitsAnswer, isReady, isUpcoming, openSteps, type Queue } from '../queue';
 import { isUnfinished, type Project, type Task, type TaskFile } from '../read/model';
@@ -113,6 +113,12 @@ export function formatWhatNow(queue: Queue, { notices = [], completed, isKnown, 
   );
 }
 
+/** Each form in which a command may print the next task, from the longest to the shortest. */
+export function formatNextAtEachScale({ file, project }: Queue): string[][] {
+  const next = project?.tasks.find(isUpcoming);
+  return next ? SCALES.map((scale) => formatNext(file, next, scale).map(printable)) : [];
+}
+
 /** Nothing while the current project has a ready task, or where TASK_PROJECT keeps the agent on it. */
 export function formatReadyElsewhere({ file, project, pinned }: Queue, most = 10): string[] {
   if (pinned || project?.tasks.some(isUpcoming)) return [];
@@ -145,8 +151,9 @@ function formatNext(file: TaskFile, task: Task, scale: Scale): string[] {
 }
 
 function formatKnownNext(file: TaskFile, task: Task, scale: Scale): string[] {
-  const hasMore = task.id && (task.remark || formatDetails(file, task, scale).length > 0);
-  return [`Next: ${clip(formatTitle(task), 120)}${hasMore ? ` (see \`list ${task.id}\`)` : ''}`];
+  const title = `Next: ${clip(formatTitle(task), 120)}`;
+  const hasMore = task.id && formatNext(file, task, scale).join('\n') !== title;
+  return [hasMore ? `${title} (see \`list ${task.id}\`)` : title];
 }
 
 /** A person may have typed it while the agent was at work on the task. */
