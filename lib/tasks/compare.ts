@@ -32,11 +32,9 @@ export function exactKey(text: string): string {
   );
 }
 
-/** Only white space does not count, and the backslash that `note` puts before a `|`, or remark before a backtick. */
+/** Only white space does not count, and the backslash that remark puts before a stray backtick. */
 export function literalKey(text: string): string {
-  return withSingleSpaces(text)
-    .normalize()
-    .replace(/\\(?=[|`])/g, '');
+  return withSingleSpaces(text).normalize().replaceAll('\\`', '`');
 }
 
 /** Code between two equal runs of backticks. The limit on their length keeps the search linear. */
@@ -52,7 +50,7 @@ function keyWithCode(text: string, keyOfProse: (prose: string) => string): strin
   let key = keyOfProse(prose);
   // For each span, `rest` has its backticks, its code and the prose after it.
   for (let i = 0; i < rest.length; i += 3)
-    key += `\`${literalKey(rest[i + 1] ?? '')}\`${keyOfProse(rest[i + 2] ?? '')}`;
+    key += `\`${rest[i + 1]?.trim().normalize()}\`${keyOfProse(rest[i + 2] ?? '')}`;
   return key;
 }
 

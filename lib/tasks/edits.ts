@@ -9,7 +9,7 @@
 
 import { redact } from '../secrets';
 import { exactKey, hasPartOfCode, literalKey, sharesMostWords, wordsOf } from './compare';
-import { entriesOf } from './note-entries';
+import { entriesOf, unescapeBars } from './note-entries';
 import { groupBy, pairByRules, subtract } from './pairing';
 import { FENCE } from './read/hidden';
 import type { BlockWithText, Source } from './read/model';
@@ -44,39 +44,50 @@ export function contentOf(source: Source, task: BlockWithText): Content {
 }
 
 export function findEdits(before: Content, after: Content): Edit[] {
-  const inValue = (part: 'title' | 'Status'): Edit[] =>
-    isSame(before[part], after[part]) ? [] : [{ part, was: before[part], now: after[part] }];
-  const inLines = (part: 'Note' | 'text', separator: string): Edit[] =>
-    compareLines(before[part], after[part], separator).map((edit) => ({ part, ...edit }));
-  return [...inValue('title'), ...inValue('Status'), ...inLines('Note', ' | '), ...inLines('text', ' ')];
-}
-
-/**
- * The new and reworded lines in their order, then those that are gone, then those that have moved. `separator` joins
- * wrapped lines.
- */
-export function compareLines(before: string[], after: string[], separator = ' '): LineEdit[] {
-  if (before.join('\n') === after.join('\n')) return [];
-  const code = new Set([...linesInFences(before), ...linesInFences(after)]);
-  const textOf = (line: string) => (code.has(line) ? line : withoutMarkers(line));
-  const keyOfAll = (lines: string[]) => exactKey(lines.map(textOf).filter(Boolean).join(separator));
-  if (keyOfAll(before) === keyOfAll(after)) return [];
-  // Where code spans several lines, a line alone does not show whether it is code.
-  const keyOf = [...before, ...after].some(hasPartOfCode) ? literalKey : exactKey;
-  const keyOfLine = (line: string) => keyOf(textOf(line));
-  const gone = without(before, after, keyOfLine);
-  const added = without(after, before, keyOfLine);
-  const earlierForm = pairReworded(added, gone);
-  const reworded = new Set(earlierForm.values());
+  const inPart = (part: Edit['part'], edits: LineEdit[]): Edit[] => edits.map((edit) => ({ part, ...edit }));
   return [
-    ...added.map((line) => ({ was: earlierForm.get(line)?.text, now: line.text })),
-    ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
-    ...findMoved(before, after, keyOfLine),
+    ...inPart('title', compareValues(before.title, after.title)),
+    ...inPart('Status', compareValues(before.Status, after.Status)),
+    ...inPart('Note', compareEntries(before.Note, after.Note)),
+    ...inPart('text', compareLines(before.text, after.text)),
   ];
 }
 
-function isSame(one: string, other: string): boolean {
-  return one === other || exactKey(one) === exactKey(other);
+function compareValues(was: string, now: string): LineEdit[] {
+  return was === now || exactKey(was) === exactKey(now) ? [] : [{ was, now }];
+}
+
+function compareEntries(before: string[], after: string[]): LineEdit[] {
+  if (before.join('\n') === after.join('\n')) return [];
+  const toLine = (text: string): TextLine => ({ text, content: text, isCode: false });
+  const editsSince = (entries: string[]) => findLineEdits(entries.map(toLine), after.map(toLine), ' | ');
+  // `note` writes a backslash before each `|`, so it is no edit to take that out. It is one to put it in.
+  return editsSince(before.map(unescapeBars)).length === 0 ? [] : editsSince(before);
+}
+
+/** The new and reworded lines in their order, then those that are gone, then those that have moved. */
+export function compareLines(before: string[], after: string[]): LineEdit[] {
+  if (before.join('\n') === after.join('\n')) return [];
+  return findLineEdits(readTextLines(before), readTextLines(after), ' ');
+}
+
+interface TextLine {
+  text: string;
+  /** The part of the text that is compared. */
+  content: string;
+  /** It is in a fence, so every character counts. */
+  isCode: boolean;
+}
+
+function readTextLines(lines: string[]): TextLine[] {
+  let fence: { marks: string; column: number } | undefined;
+  return lines.map((text) => {
+    const content = withoutMarkers(text);
+    if (fence && !content.startsWith(fence.marks)) return { text, content: codeOf(text, fence.column), isCode: true };
+    const marks = fence ? undefined : FENCE.exec(content)?.[0];
+    fence = marks ? { marks, column: text.length - content.length } : undefined;
+    return { text, content, isCode: false };
+  });
 }
 
 /** Formatters change bullets, renumber lists, and repeat a quote's `>` on each line that they wrap. */
@@ -84,39 +95,47 @@ function withoutMarkers(line: string): string {
   return line.replace(/^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?/, '').replace(/^\[X\]/, '[x]');
 }
 
-/** There a leading `-` or `>` is code, which no formatter changes. */
-function linesInFences(lines: string[]): string[] {
-  let isInFence = false;
-  return lines.filter((line) => {
-    const isFence = FENCE.test(withoutMarkers(line));
-    if (isFence) isInFence = !isInFence;
-    return isInFence && !isFence;
-  });
+/** The indent is measured from the fence's column, since a formatter may move the whole fence. */
+function codeOf(line: string, column: number): string {
+  const code = line.trim();
+  const indent = line.indexOf(code) - column;
+  return code && indent !== 0 ? `(indent ${indent}) ${code}` : code;
 }
 
-type KeyOfLine = (line: string) => string;
-
-/** It is an object, so that two lines with the same text can be told apart. */
-interface TextLine {
-  text: string;
+/** `separator` joins wrapped lines. */
+function findLineEdits(before: TextLine[], after: TextLine[], separator: string): LineEdit[] {
+  if (keyOfAll(before, separator) === keyOfAll(after, separator)) return [];
+  // Where code in backticks spans several lines, a line alone does not show whether it is code.
+  const keyOfProse = [...before, ...after].some(({ text }) => hasPartOfCode(text)) ? literalKey : exactKey;
+  const keyOf = ({ content, isCode }: TextLine) => (isCode ? content : keyOfProse(content));
+  const gone = subtract(before.filter(keyOf), after, keyOf);
+  const added = subtract(after.filter(keyOf), before, keyOf);
+  const earlierForm = pairReworded(added, gone);
+  const reworded = new Set(earlierForm.values());
+  return [
+    ...added.map((line) => ({ was: earlierForm.get(line)?.text, now: line.text })),
+    ...gone.filter((line) => !reworded.has(line)).map((line) => ({ was: line.text })),
+    ...findMoved(before, after, keyOf).map(({ text }) => ({ was: text, now: text })),
+  ];
 }
 
-/** The lines that the others lack. Those with no text do not count. */
-function without(lines: string[], others: string[], keyOfLine: KeyOfLine): TextLine[] {
-  return subtract(lines.filter(keyOfLine), others, keyOfLine).map((text) => ({ text }));
+/** It stays the same however the prose is wrapped. */
+function keyOfAll(lines: TextLine[], separator: string): string {
+  const contents = (some: TextLine[]) => some.map(({ content }) => content).filter(Boolean);
+  return [exactKey(contents(lines).join(separator)), ...contents(lines.filter(({ isCode }) => isCode))].join('\n');
 }
 
 /**
  * The lines that are in another order, as when two steps are swapped. A repeated line has no one place, so it is
  * skipped.
  */
-function findMoved(before: string[], after: string[], keyOfLine: KeyOfLine): LineEdit[] {
-  const versions = [before, after].map((lines) => groupBy(lines, keyOfLine));
-  const isOnceInBoth = (line: string) => versions.every((lines) => lines.get(keyOfLine(line))?.length === 1);
-  const oldOrder = before.filter(isOnceInBoth).map(keyOfLine);
+function findMoved(before: TextLine[], after: TextLine[], keyOf: (line: TextLine) => string): TextLine[] {
+  const versions = [before, after].map((lines) => groupBy(lines, keyOf));
+  const isOnceInBoth = (line: TextLine) => versions.every((lines) => lines.get(keyOf(line))?.length === 1);
+  const oldOrder = before.filter(isOnceInBoth).map(keyOf);
   const lines = after.filter(isOnceInBoth);
-  const hasMoved = (line: string, i: number) => keyOfLine(line) !== oldOrder[i];
-  return lines.slice(lines.findIndex(hasMoved), lines.findLastIndex(hasMoved) + 1).map((now) => ({ was: now, now }));
+  const hasMoved = (line: TextLine, i: number) => keyOf(line) !== oldOrder[i];
+  return lines.slice(lines.findIndex(hasMoved), lines.findLastIndex(hasMoved) + 1);
 }
 
 /** A new line rewords an old one if they start or end alike, and one of them has most of its words in the other. */

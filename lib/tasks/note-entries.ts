@@ -106,6 +106,10 @@ function escapeBars(text: string): string {
   return text.replaceAll('|', '\\|');
 }
 
+export function unescapeBars(entry: string): string {
+  return entry.replaceAll('\\|', '|');
+}
+
 /** Whether `withEntry` has added that text to the note, even if a formatter has rewritten it since. */
 export function hasEntry(note: string, text: string): boolean {
   return hasEntries(note, escapeBars(text));
@@ -117,7 +121,7 @@ function hasEntries(note: string, entries: string): boolean {
     `|${entriesOf(text)
       .map(comparisonKey)
       .join('|')
-      .replace(/ ?\| ?/g, '|')}|`;
+      .replace(/ ?\\?\| ?/g, '|')}|`;
   return keyOf(note).includes(keyOf(entries));
 }
 

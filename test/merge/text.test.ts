@@ -158,3 +158,18 @@ test('the heading that add has written on both sides is there once', async () =>
   const project = await merged([['add', 'x']], [['add', 'y']], file(A, '### Someday\n\nNot yet.\n', B));
   expect(brief(project)).toBe('a / ### Someday / Not yet. / b / ### Added / x / y');
 });
+
+const FIX_PATTERN = change('a|b', 'a\\|b');
+
+test('a backslash that is typed in a title wins over the work of a formatter', async () => {
+  for (const sides of bothWays([FIX_PATTERN], [change('*now*', '_now_')]))
+    expect(brief(await merged(...sides, file(block('P1-A1', 'Run `grep a|b` *now*'))))).toContain('`grep a\\|b`');
+});
+
+test.each([
+  ['a backslash before a pipe', 'Run `grep a|b`.\n', FIX_PATTERN, 'Run `grep a\\|b`.'],
+  ['an indent', '```\nif x:\n  y\nz\n```\n', change('\nz', '\n  z'), '``` / if x: /   y /   z / ```'],
+])('%s that is typed in code keeps its task from being deleted', async (_, text, edit, result) => {
+  for (const sides of bothWays([change(`${B}\n${text}\n`, '')], [edit]))
+    expect(brief(await merged(...sides, file(A, B, text, C)))).toBe(`a / b / ${result} / c`);
+});

@@ -115,7 +115,6 @@ test.each([
   ['Trim ** this ** and ` that `', 'Trim **this** and `that`'],
   ['About ~5~ ms', 'About ~~5~~ ms'],
   ['Pipe a | b', 'Pipe a | b'],
-  ['Run `LS | grep a_b`', 'Run `LS \\| grep a_b`'],
 ])('%j is the same title, note and question as %j', async (typed, formatted) => {
   const project = open(
     board(
@@ -131,6 +130,12 @@ test.each([
   expect((await project.run(['handoff'])).lines).toContain(`  ASK(decide): ${formatted}`);
 });
 
+test.each(['`ls | head`', '`ls \\| head`'])('a result that the Note has as %j is not added again', async (note) => {
+  const project = open(board(block('P1-A1', 'One', { status: 'COMPLETED', note })));
+  await project.run(['complete', 'P1-A1', '`ls | head`']);
+  expect(await project.tasks()).toMatchObject([{ note }]);
+});
+
 test('titles that differ in more than their formatting are different tasks', async () => {
   const project = open(board(block('P1-A1', 'Fix **init**.py')));
   expect(await project.token('add', 'Fix init.py')).toBe('@@OK:ADDED:P1-A2@@');
@@ -141,6 +146,7 @@ test.each([
   ['Run `ls -r`', 'Run `ls -R`'],
   ['Run `ls | grep a*`', 'Run `ls | grep a_`'],
   ['Run `rm build/*`', 'Run `rm build/ *`'],
+  ['Run `grep a|b`', 'Run `grep a\\|b`'],
 ])('%j and %j differ in their code, so they are different titles, questions and results', async (one, other) => {
   const project = open(board(block('P1-A1', 'One'), block('P1-A2', 'Two')));
   expect([await project.token('add', one), await project.token('add', other)]).toEqual([

@@ -48,6 +48,32 @@ test.each([
 });
 
 test.each([
+  ['the Note', inNote('P1-A1', 'run `grep a|b`')],
+  ['the text', below('P1-A1', 'run `grep a|b`')],
+  ['the title', ['Export', 'run `grep a|b`']],
+])('a backslash that is typed before a pipe in %s is quoted', async (_, typed) => {
+  const { project, tool } = await startAgent(TASKS.replace(...typed));
+  project.change('a|b', 'a\\|b');
+  expect(await tool()).toMatch(/:\n {2}run `grep a\\\|b`$/);
+});
+
+test.each(['>', '> ', '- ', '1. '])('%j before a Note entry is quoted, since it is no list marker', async (sign) => {
+  const { project, tool } = await startAgent(TASKS.replace(...inNote('P1-A1', 'tried | 5 retries')));
+  project.change('5 retries', `${sign}5 retries`);
+  expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  ${sign}5 retries`));
+});
+
+test('in a fence, a line that is indented further is quoted, but not the whole fence', async () => {
+  const { project, tool } = await startAgent(
+    TASKS.replace(...below('P1-A1', 'Run:\n```\nif dry:\n  log()\ndrop()\n```')),
+  );
+  project.change(/```[\s\S]*```/, (fence) => fence.replace(/^/gm, '  '));
+  expect(await tool()).toBe('');
+  project.change('drop()', '  drop()');
+  expect(await tool()).toBe(notice('Reworded in the text of P1-A1:', '  drop()'));
+});
+
+test.each([
   ['- retries: 3', '+ retries: 3'],
   ['> out.txt', '>> out.txt'],
   ['1. first', '2. first'],
