@@ -3,6 +3,7 @@
 //   git reset --hard, git restore .              discards     what has gone may be nowhere else
 //   git stash, git checkout main                 sets aside   the stash, or the branch that was left, has it
 //   git stash && git clean -fd                   both         the agent has to look before it puts anything back
+//   git checkout $name                           both         the word may be a path or a branch
 //   git checkout -b fix, git restore app.js      neither      the notice does not mention git
 //
 // Only the commands are read, not git's state, because a person's undo leaves the same files as the agent's does.
@@ -65,19 +66,16 @@ function readGitCommand(words: string[]): GitCommand | undefined {
 function effectOf(command: GitCommand): GitEffect {
   const { name, flags, operands, paths } = command;
   const has = (...wanted: string[]) => wanted.some((flag) => flags.includes(flag));
-  // A path that the shell builds may be ours. In `git checkout $name`, it is more likely a branch.
-  const hasUnknownPath = [...paths, ...(name === 'restore' ? operands : [])].some((path) => /^[$`][^/]*$/.test(path));
-  const namesOurFiles = hasUnknownPath || [...operands, ...paths].some(coversOurFiles);
   switch (name) {
     case 'reset':
       return has('--hard') ? 'discards' : undefined;
     case 'clean':
       return has('-n', '--dry-run') ? undefined : 'discards';
     case 'restore':
-      return namesOurFiles && (!has('--staged', '-S') || has('--worktree', '-W')) ? 'discards' : undefined;
+      if (has('--staged', '-S') && !has('--worktree', '-W')) return undefined;
+      return [...operands, ...paths].some(mayBeOurs) ? 'discards' : undefined;
     case 'checkout':
     case 'switch':
-      if (namesOurFiles) return 'discards';
       return effectOfCheckout(command, has);
     default:
       return has('--abort') ? 'discards' : undefined;
@@ -85,10 +83,16 @@ function effectOf(command: GitCommand): GitEffect {
 }
 
 function effectOfCheckout({ name, operands, paths }: GitCommand, has: (...flags: string[]) => boolean): GitEffect {
+  const makesBranch = has('-b', '-B', '-c', '-C', '--create', '--orphan');
   // The name of a new branch comes before the branch that it starts from.
-  const [target = 'HEAD', ...more] = operands.slice(has('-b', '-B', '-c', '-C', '--create', '--orphan') ? 1 : 0);
-  const isOfOtherFiles = name === 'checkout' && (paths.length > 0 || more.length > 0 || isPath(target));
-  if (isOfOtherFiles) return undefined;
+  const [target = 'HEAD', ...more] = operands.slice(makesBranch ? 1 : 0);
+  if (name === 'checkout' && !makesBranch) {
+    if ([...more, ...paths].some(mayBeOurs)) return 'discards';
+    if (paths.length > 0) return undefined;
+    // Without `--`, the target may be a path too.
+    if (mayBeOurs(target)) return isBuiltByShell(target) ? 'both' : 'discards';
+    if (more.length > 0 || isPath(target)) return undefined;
+  }
   if (has('-f', '--force', '--discard-changes')) return 'discards';
   return target === 'HEAD' ? undefined : 'sets aside';
 }
@@ -98,9 +102,15 @@ function isPath(operand: string): boolean {
   return /^\.|\*|\/$/.test(operand) || !!ignoreSystemError(() => statSync(operand).isFile());
 }
 
-function coversOurFiles(path: string): boolean {
+/** Whether the path may be one of our files, or a folder or pattern that includes one. */
+function mayBeOurs(path: string): boolean {
   // The Windows form of `basename` splits at both kinds of slash.
-  return ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(win32.basename(path));
+  const name = win32.basename(path);
+  return isBuiltByShell(name) || ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(name);
+}
+
+function isBuiltByShell(word: string): boolean {
+  return /[$`]/.test(word);
 }
 
 /** The effect of each stash that the call makes. It has none if it is popped again. */
@@ -111,7 +121,7 @@ function effectsOfStashes(commands: GitCommand[], skipsPop: boolean): GitEffect[
     const [action = 'push', ...rest] = operands;
     const files = action === 'push' ? [...rest, ...paths] : [];
     if (action === 'push' || action === 'save') {
-      stack.push(files.length === 0 || files.some(coversOurFiles) ? 'sets aside' : undefined);
+      stack.push(files.length === 0 || files.some(mayBeOurs) ? 'sets aside' : undefined);
     } else if (action === 'pop' || action === 'apply') {
       if (!skipsPop) stack.pop();
     } else if (action === 'drop' || action === 'clear') {

@@ -25,6 +25,7 @@ test.each([
   'git checkout HEAD -- $(git diff --name-only)',
   'git diff --name-only | xargs git checkout --',
   'git restore "$PWD"',
+  'git checkout main $files',
   "git commit -F - <<'END' && git.exe restore .\nIt's done\nEND",
   "cat > notes <<END\nIt's done\nEND\ngit restore .",
 ])('%j discards', (command) => {
@@ -46,7 +47,11 @@ test.each([
   'git switch --detach HEAD~1',
   'git stash && git switch main && git stash pop',
   'old=$(git stash)',
-  'git checkout "$branch"',
+  'git switch "$branch"',
+  'git checkout -b fix $base',
+  'git stash push -- $(git diff --name-only)',
+  'git stash push `git diff --name-only`',
+  'git diff --name-only | xargs git stash push --',
 ])('%j sets aside', (command) => {
   expect(effectOf(command)).toBe('sets aside');
 });
@@ -67,6 +72,9 @@ test.each([
   'git restore --staged .',
   'git checkout -f -- src/app.js',
   'git checkout main src',
+  'git checkout $commit -- src/app.js',
+  'git checkout -b "$name"',
+  'git stash push -m "$why" "$PWD/app.js"',
   'git checkout src/',
   'git checkout package.json',
   'git reset HEAD~1',
@@ -84,12 +92,15 @@ test.each([
   expect(effectOf(command)).toBeUndefined();
 });
 
-test.each(['git checkout main && git reset --hard origin/main', 'git stash && git clean -fd'])(
-  '%j does both',
-  (command) => {
-    expect(effectOf(command)).toBe('both');
-  },
-);
+test.each([
+  'git checkout main && git reset --hard origin/main',
+  'git stash && git clean -fd',
+  'git checkout $(git diff --name-only)',
+  'git checkout "$branch"',
+  'git diff --name-only | xargs git checkout',
+])('%j may do both', (command) => {
+  expect(effectOf(command)).toBe('both');
+});
 
 test('a call that has failed may not have popped its stash', () => {
   expect(effectOf('git stash && npm test && git stash pop', 'PostToolUseFailure')).toBe('sets aside');

@@ -11,6 +11,8 @@ const GONE = 'These words have gone:';
 const ADVICE = 'The git command may have done this, so put back what was not meant to go.';
 const DO_NOT_RETYPE =
   'The git command may have done this. The stash or the branch that was left may have what has gone, so do not retype it.';
+const LOOK_FIRST =
+  'The git command may have done this. Unless the stash or the branch that was left has it, put back what was not meant to go.';
 const SET_ASIDE = `${DO_NOT_RETYPE} Do not redo work that is finished there.`;
 
 /** `typed` are a person's uncommitted edits, which the hook has seen. */
@@ -81,12 +83,13 @@ test.each([
   expect(await shell(line, project.sh(line))).toBe(said);
 });
 
-test('after a stash and a clean, the agent is to look in the stash first', async () => {
+test.each([
+  ['git stash && git clean -fd', LOOK_FIRST],
+  ['git checkout $(git diff --name-only)', LOOK_FIRST],
+  ['git stash push -- $(git diff --name-only)', SET_ASIDE],
+])('after %j, the advice is safe to follow', async (line, advice) => {
   const { project, shell } = await start([inNote('P1-A3', 'ask Sam')]);
-  const line = 'git stash && git clean -fd';
-  expect(await shell(line, project.sh(line))).toMatch(
-    /ask Sam\n.* Unless the stash or the branch that was left has it, put/,
-  );
+  expect(await shell(line, project.sh(line))).toBe(notice(GONE, '  Note of P1-A3: ask Sam', advice));
 });
 
 test('git puts the template back in place of the goal', async () => {
