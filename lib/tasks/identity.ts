@@ -110,7 +110,7 @@ export function findInLaterVersion<T extends Identity>(earlier: T[], later: T[])
 
 /**
  * Like `findInLaterVersion`, for a file that is being edited. An agent knows a task by its id, so a block with no date
- * may be reworded and still be the same task.
+ * may be reworded and still be the same task. An undo may take a task's id and date away again.
  */
 export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T, T> {
   const steps: ((earlier: T[], later: T[]) => Map<T, T>)[] = [
@@ -121,6 +121,7 @@ export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T
       pairByRules(a, b, [
         [idIfUndated, ownId],
         [ownId, idIfUndated],
+        [byTitle, (task) => !task.id && byTitle(task)],
       ]),
   ];
   const pairs = new Map<T, T>();

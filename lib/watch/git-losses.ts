@@ -58,8 +58,8 @@ function findLostChanges(comparison: Comparison, toReport: Change[]): Change[] {
 }
 
 function isLoss(change: Change): boolean {
-  const { was, now } = change;
-  const hasLostWords = !!was && !now?.includes(was);
+  const { part, was, now } = change;
+  const hasLostWords = part !== 'id' && !!was && !now?.includes(was);
   return hasLostWords && !isNewStop(change);
 }
 

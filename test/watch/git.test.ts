@@ -92,6 +92,18 @@ test.each([
   expect(await shell(line, project.sh(line))).toBe(notice(GONE, '  Note of P1-A3: ask Sam', advice));
 });
 
+describe('git takes away the id that `list` gave to a typed task', () => {
+  test.each([
+    ['a later task', `${TASKS}\n- [ ] Four\n`, ''],
+    ['the next task', '- [ ] Four\n', notice('P1-A1 has lost its id. Run `list` to give it a new one.')],
+  ])('and %s is no loss', async (_, text, said) => {
+    const { project, git, command } = await start([], { text });
+    await command('list');
+    expect(project.read()).toMatch(/P1-A\d: Four/);
+    expect(await git('checkout', '.')).toBe(said);
+  });
+});
+
 test('git puts the template back in place of the goal', async () => {
   const { project, shell } = await start();
   project.write({ 'INTENT.md': INTENT_TEMPLATE });
