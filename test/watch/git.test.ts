@@ -233,16 +233,24 @@ describe('work that may have been rejected on the other branch is not called fin
 
 describe('git takes nothing from a notice', () => {
   test.each(['TODO', 'TODO (gently)', 'on hold'])(
-    'a cancellation of %j during git checkout -b says to stop, and is not put in doubt',
+    'a cancellation of %j during git clean says to stop, and is not put in doubt',
     async (status) => {
       const { project, git, command } = await start([], { text: TASKS.replace('TODO', status) });
       await command('list', 'P1-A1');
       project.change(status, 'cancelled');
-      expect(await git('checkout', '-b', 'x')).toBe(
+      expect(await git('clean', '-fd')).toBe(
         notice('P1-A1 is cancelled, so stop work on it. Its Status is:', '  CANCELLED', 'Next: P1-A2: Two'),
       );
     },
   );
+
+  test('a hold during git clean is not put in doubt either', async () => {
+    const { project, git } = await start();
+    project.change('TODO', 'on hold');
+    expect(await git('clean', '-fd')).toBe(
+      notice('P1-A1 is held, so stop work on it for now. Its Status is:', '  on hold', 'Next: P1-A2: Two'),
+    );
+  });
 
   test('new words are whole, however much has gone', async () => {
     const { project, shell } = await start([], { text: boardWith(300) });
@@ -255,10 +263,18 @@ describe('git takes nothing from a notice', () => {
 });
 
 test("the agent's own commands in the same call are no loss", async () => {
-  const { project, shell } = await start([['TODO', 'on hold']]);
-  const { stdout } = await project.run(['complete', 'P1-A1']);
-  project.git('switch', '-c', 'x');
-  expect(await shell('npm run -s task:complete -- P1-A1 && git switch -c x', stdout)).not.toContain('git command');
+  const { project, shell } = await start([], { text: TASKS.replace(...inNote('P1-A1', 'VERIFY: failed 1/5')) });
+  const output = (await project.run(['complete', 'P1-A1'])).stdout + project.git('clean', '-fd');
+  expect(project.read()).not.toContain('VERIFY');
+  expect(await shell('npm run -s task:complete -- P1-A1 && git clean -fd', output)).toBe('');
+});
+
+test("the agent's own note after git stash is no sign that its work was rejected", async () => {
+  const { project, shell, command } = await start();
+  await command('complete', 'P1-A1');
+  const output = project.git('stash') + (await project.run(['note', 'P1-A1', 'stashed'])).stdout;
+  const said = await shell('git stash && npm run -s task:note -- P1-A1 stashed', output);
+  expect(said.split('\n')).toContain(SET_ASIDE);
 });
 
 test('in Gemini CLI, a loss is not repeated when a subagent returns, since it may have been put back', async () => {
