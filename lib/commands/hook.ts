@@ -55,7 +55,8 @@ async function answer(root: string, name: string, host: Host, event: HookEvent):
   const notice = subagent ? '' : await takeNotice(conversation, occasion);
   const agePause = new AgePause(key);
   let report = NO_REPORT;
-  if (moment !== 'tool') report = await atStartOrPrompt(root, host, moment, notice);
+  if (moment === 'start') report = await atStart(root, host, conversation, notice);
+  else if (moment === 'prompt') report = await reportAge(root);
   else if (await agePause.claimCheck()) report = await reportIfStale(root);
   if (report.saysStale) await agePause.recordStaleSaid();
   return (moment === 'start' ? report.text : `${notice}\n${report.text}`).trim();
@@ -75,11 +76,12 @@ async function answerWithoutRecord(
   }
   // The first snapshot has no notice to lose, and the later event needs it to compare with.
   if (!conversation.hasSnapshot) await takeNotice(conversation, occasion);
-  return (await atStartOrPrompt(root, host, moment, '')).text.trim();
+  const report = moment === 'start' ? await atStart(root, host, conversation, '') : await reportAge(root);
+  return report.text.trim();
 }
 
-async function atStartOrPrompt(root: string, host: Host, moment: Moment, notice: string): Promise<Report> {
-  return moment === 'start' ? atStart(root, notice, { withRule: !host.loadsRule }) : (await loadReports(root)).age();
+async function reportAge(root: string): Promise<Report> {
+  return (await loadReports(root)).age();
 }
 
 /** Even a bug in the notice must not cost the agent its rule and its list. */
@@ -118,10 +120,10 @@ async function loadReports(root: string) {
   return { list: () => toReport(async () => listReport(open())), age: () => toReport(async () => ageReport(open())) };
 }
 
-async function atStart(root: string, notice: string, { withRule }: { withRule: boolean }): Promise<Report> {
+async function atStart(root: string, host: Host, conversation: Conversation, notice: string): Promise<Report> {
   const { ruleText } = await import('../setup/rule.js');
-  const rule = withRule ? `${ruleText(root).slice(0, LONGEST_RULE - notice.length)}\n` : '';
-  const goal = (await import('../flows/intent.js')).formatGoal(root);
+  const rule = host.loadsRule ? '' : `${ruleText(root).slice(0, LONGEST_RULE - notice.length)}\n`;
+  const goal = (await import('../flows/intent.js')).formatGoal(root, conversation.goal);
   const reports = await loadReports(root);
   const list = await reports.list();
   const age = await reports.age();
@@ -131,6 +133,6 @@ async function atStart(root: string, notice: string, { withRule }: { withRule: b
 }
 
 async function reportIfStale(root: string): Promise<Report> {
-  const age = await (await loadReports(root)).age();
+  const age = await reportAge(root);
   return age.saysStale ? age : NO_REPORT;
 }

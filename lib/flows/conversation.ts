@@ -43,6 +43,11 @@ export class Conversation {
     return this.stamp.read()?.version !== undefined;
   }
 
+  /** The goal that the agent was last sent. */
+  get goal(): string[] {
+    return this.readMemory()?.snapshot?.goal ?? [];
+  }
+
   /** The notice of what has changed since the last event, or no lines. */
   async takeNotice(occasion: Occasion): Promise<string[]> {
     if (!this.mayHaveNews(occasion)) return [];

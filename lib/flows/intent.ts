@@ -54,12 +54,12 @@ export function formatIntentConflict(intent: string): string[] {
   }
 }
 
-/** Where the two sides of a conflict state different goals, `earlier` stays the goal. Without it, ours counts. */
-export function goalOf(intent: string, earlier?: string[]): string[] {
+/** Where the two sides of a conflict state different goals, neither counts, and `earlier` stays the goal. */
+export function goalOf(intent: string, earlier: string[]): string[] {
   if (formatIntentConflict(intent).length === 0) return findGoal(intent);
   const goalOfSide = (side: 'ours' | 'theirs') => findGoal(joinLines(takeSide(splitLines(intent), side)));
   const ours = goalOfSide('ours');
-  return ours.join('\n') === goalOfSide('theirs').join('\n') ? ours : (earlier ?? ours);
+  return ours.join('\n') === goalOfSide('theirs').join('\n') ? ours : earlier;
 }
 
 /** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
@@ -75,9 +75,9 @@ function findGoal(intent: string): string[] {
   return startOf(textOf(lines));
 }
 
-export function formatGoal(root: string): string[] {
+export function formatGoal(root: string, earlier: string[]): string[] {
   const intent = readIntent(root);
-  const goal = clipGoal(goalOf(intent));
+  const goal = clipGoal(goalOf(intent, earlier));
   return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
 }
 

@@ -109,3 +109,28 @@ test('a start gives the goal and one line about the conflict, and a change of th
   project.change('shed', 'barn', 'INTENT.md');
   expect(await tool()).toBe('The goal in INTENT.md is now:\n  A barn.');
 });
+
+describe.each(['merge', 'rebase'])('while git %s has a conflict in the goal', (how) => {
+  const goalsIn = (text) => text.match(/A (?:barn|house)/g);
+  const abort = ({ project, shell }) => {
+    project.git('checkout', 'active.md');
+    return shell(`git ${how} --abort`, project.git(how, '--abort'));
+  };
+
+  test('a compaction sends the earlier goal, which is still true after an abort', async () => {
+    const project = await diverge([reword('barn')], [reword('house')], FILES);
+    const agent = await startAgent(TASKS, { project });
+    expect(project.tryGit(how, 'side')).toBe(false);
+    await agent.shell(`git ${how} side`);
+    expect(goalsIn(await agent.hook('SessionStart'))).toEqual(['A barn']);
+    expect(await abort(agent)).toBe('');
+  });
+
+  test('a new conversation gets no goal, and then the true one after an abort', async () => {
+    const project = await diverge([reword('barn')], [reword('house')], FILES);
+    expect(project.tryGit(how, 'side')).toBe(false);
+    const agent = await startAgent(TASKS, { project });
+    expect(goalsIn(await agent.hook('SessionStart'))).toBeNull();
+    expect(await abort(agent)).toBe('The goal in INTENT.md is now:\n  A barn.');
+  });
+});
