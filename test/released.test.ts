@@ -60,6 +60,15 @@ const RELEASES = [
     nextId: 'P1-A5',
     hasCurrentHooks: true,
   },
+  {
+    commit: 'e3f7901',
+    folder: 'format-1-e3f7901',
+    ready: 'P1-A3',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A6',
+    hasCurrentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),
