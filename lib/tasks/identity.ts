@@ -165,7 +165,7 @@ function hasSimilarTitle(one: Task, other: Task): boolean {
   return sharesMostWords(byTitle(one).split(' '), byTitle(other).split(' '));
 }
 
-/** Each task of active.md that duplicates another block, or its id. */
+/** Each task of active.md that duplicates another block, or its id. A duplicate within archive.md gets no warning. */
 export function findCollisions(archived: Task[], active: Task[]): Map<Task, Collision> {
   const collisions = new Map<Task, Collision>();
   const all = [...archived, ...active];
