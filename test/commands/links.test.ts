@@ -37,7 +37,7 @@ async function untracked(recipe) {
 function runStep(number, project, safe) {
   const page = readFileSync(join(HOME, 'docs/changelog.md'), 'utf8');
   const [step] = new RegExp(`^${number}\\. .*(?:\\n {3}.*)*`, 'm').exec(page);
-  for (const command of step.match(/`[^`]+`/g)) project.sh(command.slice(1, -1).replace('SAFE', safe));
+  for (const command of step.match(/`[^`]+`/g)) project.sh(command.slice(1, -1).replaceAll('SAFE', safe));
 }
 
 describe.runIf(POSIX)("the changelog's steps", () => {
@@ -49,15 +49,15 @@ describe.runIf(POSIX)("the changelog's steps", () => {
     const { first, second } = await untracked(recipe);
     second.commit({ 'fix.txt': '' }).sh(command);
     await second.run(['note', 'P1-A2', 'from the worktree']);
-    const copies = new Map([first, second].map((one) => [one, new Project()]));
+    const copies = new Map([first, second].map((one) => [one, new Project().path('safe')]));
     const [list, archive] = [first.read(), first.read('archive.md')];
 
-    for (const step of [1, 2]) for (const [one, safe] of copies) runStep(step, one, safe.dir);
+    for (const step of [1, 2]) for (const [one, safe] of copies) runStep(step, one, safe);
     if (first.has('.gitignore')) first.write({ '.gitignore': '' });
-    for (const step of [3, 4]) runStep(step, first, copies.get(first).dir);
+    for (const step of [3, 4]) runStep(step, first, copies.get(first));
     second.git('merge', 'main');
 
-    expect(copies.get(second).read()).toContain('from the worktree');
+    expect(readFileSync(join(copies.get(second), 'active.md'), 'utf8')).toContain('from the worktree');
     first.sh('git checkout -q older && git merge -q main && git checkout -q main && git clean -fdx');
     for (const one of [first, second]) {
       expect([one.read(), one.read('archive.md'), lstatSync(one.path('active.md')).isFile()]).toEqual([
@@ -70,6 +70,17 @@ describe.runIf(POSIX)("the changelog's steps", () => {
         '',
       ]);
     }
+  });
+
+  test('work where nothing has been archived yet', async () => {
+    const project = repository({ 'active.md': boardWith(3), '.gitignore': 'active.md\n' }).commit();
+    const safe = new Project().path('safe');
+    project.write({ '.gitignore': '' });
+    for (const step of [1, 2, 3, 4]) runStep(step, project, safe);
+    expect([project.git('show', 'HEAD:active.md').trim(), await project.token('check')]).toEqual([
+      boardWith(3).trim(),
+      '@@OK:CHECK@@',
+    ]);
   });
 });
 
