@@ -87,14 +87,14 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
 
 /** A plain `git stash -u` would take the question along, and the task would be next again. */
 function formatSetAside(root: string): string[] {
-  const advice = 'First set its failing work aside, and note where. Otherwise verify fails for the next task too.';
+  const advice = 'Set its failing work aside, and note where. Otherwise verify fails for the next task too.';
   if (!findWorkTree(root)) return [advice];
   // Where one of the files is a link, its target must stay too.
   const names = new Set([ACTIVE, ARCHIVE, INTENT].flatMap((name) => [name, basename(realPath(join(root, name)))]));
   // This form works in every folder of the repository, and double quotes work in every shell.
   const exclusions = [...names].map((name) => `":(top,glob,exclude)**/${name}"`);
   return [
-    `${advice} This stashes all uncommitted work, so commit what is finished before you run it:`,
+    `${advice} First commit any finished work or new settings, since this stashes everything else:`,
     `git stash push -u -- :/ ${exclusions.join(' ')}`,
   ];
 }
