@@ -2,6 +2,7 @@
 // kept of what the agent has seen before.
 //
 //   who has made it next     what else is so                              the notice gives
+//   nobody                   it was next before                           nothing
 //   the agent                the output holds it                          nothing
 //   the agent                the call has added it, as only a title       nothing
 //   someone else             the output holds it, or it was watched       its title
@@ -14,25 +15,28 @@ import type { Change, Comparison, Followed } from './changes';
 import { findNext } from './snapshot';
 import { hasInOutput, hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 
-export type FormOfNext = 'nothing' | 'title' | 'all';
-
 /** `queue` is what `comparison.after` was taken from, or undefined if active.md cannot be read. */
-export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): FormOfNext {
+export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): 'nothing' | 'title' | 'all' {
   const { before, after, followed, call, isOwnEdit } = comparison;
   const next = findNext(after);
+  // In place of a title, the notice then says that no task is ready.
   if (!next || !queue) return isNextExpected(comparison) ? 'nothing' : 'title';
 
-  const earlier = followed.find((one) => one.after === next)?.before;
+  const asItWas = followed.find((one) => one.after === next)?.before;
   const printouts = formatNextAtEachScale(queue);
   const isShown = printouts.some((lines) => hasInOutput(call, lines));
-  // What is typed in a watched task is quoted, and would stand twice.
-  if (!isNextExpected(comparison)) return isShown || earlier?.isWatched ? 'title' : 'all';
+  if (!isNextExpected(comparison)) {
+    // `complete | head -1` has no token, but may still be why this task's turn has come.
+    const mayBeOwnMove = asItWas?.isReady && call.commands.length > 0;
+    // What is typed in a watched task is quoted, and would stand twice.
+    return isShown || (asItWas?.isWatched && !mayBeOwnMove) ? 'title' : 'all';
+  }
 
-  if (isShown || (earlier && earlier === findNext(before))) return 'nothing';
-  const isAddedByCall = hasToken(call, ['ADDED'], next.id) || (isOwnEdit && !earlier);
-  // `add` names the heading that its task is under, if there is one.
-  const isOnlyTitle = printouts[0]?.length === 1 && hasInOutput(call, [next.heading]);
-  return isAddedByCall && isOnlyTitle ? 'nothing' : 'all';
+  if (isShown || (asItWas && asItWas === findNext(before))) return 'nothing';
+  const isAddedByCall = hasToken(call, ['ADDED'], next.id) || (isOwnEdit && !asItWas);
+  const isOnlyTitle = printouts[0]?.length === 1;
+  const isHeadingShown = !next.heading || hasInOutput(call, [next.heading]);
+  return isAddedByCall && isOnlyTitle && isHeadingShown ? 'nothing' : 'all';
 }
 
 /** Whether the same task is still next, or the agent's own call explains which one is. */

@@ -117,6 +117,15 @@ describe("after the agent's own move, it may finish the task that was next", () 
   });
 });
 
+test('a task that the agent has only noted on is printed, where the token of `complete` is cut off', async () => {
+  const { project, command, shell } = await start([below('P1-A2', 'Never on prod.')]);
+  await command('note', 'P1-A2', 'an idea');
+  await project.run(['complete', 'P1-A1']);
+  expect(await shell('npm run -s task:complete -- P1-A1 > /dev/null')).toMatch(
+    /\nNext: P1-A2: Two\n {2}Note: an idea\n {2}Never on prod\.$/,
+  );
+});
+
 describe('it is not printed', () => {
   test.each(['claude', 'codex', 'gemini', 'cursor'])("where complete's output holds it, in %s", async (host) => {
     const edits = [inNote('P1-A2', 'say "nein" to C:\\new, <b> & é @@OK@@'), below('P1-A2', '```\nif a:\n\tb\n\n```')];
