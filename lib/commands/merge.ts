@@ -62,18 +62,18 @@ export async function run(): Promise<Signal> {
     const lines = [...(active.report ?? []), ...(archive.report ?? []), ...after.report];
     if (!readableArchive) lines.push(`${ARCHIVE} cannot be read, so it was not compared. \`check\` says why.`);
     if (isConflicted) lines.push(`Resolved. Stage it with: git add ${toStage.join(' ')}`);
-    lines.push(...(await formatConflictsLeft(workspace, conflicts)));
+    lines.push(...(await reportOtherConflicts(workspace, conflicts)));
     if (lines.length === 0) lines.push('There is no conflict and no duplicate id.');
     return { active: after.active, archive: archiveLines, result: ok('MERGED', lines) };
   });
 }
 
-/** A conflict in INTENT.md is only named, since the token is about the task files. */
-async function formatConflictsLeft(workspace: Workspace, merged: BothFiles<Conflict | undefined>): Promise<string[]> {
+/** Throws if a task file has a conflict that was not merged. One in INTENT.md only gets a line. */
+async function reportOtherConflicts(workspace: Workspace, merged: BothFiles<Conflict | undefined>): Promise<string[]> {
   const conflicts = await describeConflicts(workspace);
   for (const [name, conflict] of Object.entries({ [ACTIVE]: merged.active, [ARCHIVE]: merged.archive })) {
     if (conflict || !conflicts.has(name)) continue;
-    const cause = 'its conflict in git is not between two texts';
+    const cause = 'git has a conflict about the file itself, as when one side has moved it or made it a link';
     throw conflictError(name, [], cause, 'Resolve it by hand. `git status` says what each side has done.');
   }
   const line = conflicts.get(INTENT);

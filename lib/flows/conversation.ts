@@ -43,7 +43,7 @@ export class Conversation {
     return this.stamp.read()?.version !== undefined;
   }
 
-  /** The goal that the agent was last sent. */
+  /** The goal as it was last read. */
   get goal(): string[] {
     return this.readMemory()?.snapshot?.goal ?? [];
   }

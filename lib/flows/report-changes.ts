@@ -81,7 +81,7 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
     {
       losses: selection.losses,
       queue: isStart ? undefined : queue,
-      printsNextInFull: selection.printsNextInFull,
+      titleOnly: selection.titleOnly,
       goal,
     },
   );

@@ -14,7 +14,7 @@ const NONE = Buffer.alloc(0);
 
 /** The named files that git's index lists as conflicted. None where git cannot answer. */
 export async function findUnmerged(git: GitSession, root: string, names: string[]): Promise<string[]> {
-  // Git sets this for a commit's hooks, when no conflict is left. With `commit -a`, the usual index is out of date.
+  // In a commit's hook, git sets this variable. No conflict is left then, but the usual index may be out of date.
   if (process.env.GIT_INDEX_FILE || !findWorkTree(root)) return [];
   const entries = await runGit(git, root, 'ls-files', '--unmerged', '-z', '--', ':/').catch(ifGitFails(''));
   const listed = new Set([...String(entries).matchAll(/\t([^\0]*)/g)].map(([, path = '']) => join(root, path)));

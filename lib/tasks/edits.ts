@@ -61,7 +61,7 @@ function compareEntries(before: string[], after: string[]): LineEdit[] {
   if (before.join('\n') === after.join('\n')) return [];
   const toLine = (text: string): TextLine => ({ text, content: text, isCode: false });
   const editsSince = (entries: string[]) => findLineEdits(entries.map(toLine), after.map(toLine), ' | ');
-  // `note` writes a backslash before each `|`, so it is no edit to take that out. It is one to put it in.
+  // `note` writes a backslash before each `|`. Removing that is no edit, but adding a backslash is.
   return editsSince(before.map(unescapeBars)).length === 0 ? [] : editsSince(before);
 }
 
@@ -73,7 +73,7 @@ export function compareLines(before: string[], after: string[]): LineEdit[] {
 
 interface TextLine {
   text: string;
-  /** The part of the text that is compared. */
+  /** What is compared. It is never printed. */
   content: string;
   /** It is in a fence, so every character counts. */
   isCode: boolean;
@@ -83,9 +83,14 @@ function readTextLines(lines: string[]): TextLine[] {
   let fence: { marks: string; column: number } | undefined;
   return lines.map((text) => {
     const content = withoutMarkers(text);
-    if (fence && !content.startsWith(fence.marks)) return { text, content: codeOf(text, fence.column), isCode: true };
-    const marks = fence ? undefined : FENCE.exec(content)?.[0];
-    fence = marks ? { marks, column: text.length - content.length } : undefined;
+    if (!fence) {
+      const marks = FENCE.exec(content)?.[0];
+      if (marks) fence = { marks, column: text.length - content.length };
+    } else if (content.startsWith(fence.marks)) {
+      fence = undefined;
+    } else {
+      return { text, content: keyOfCode(text, fence.column), isCode: true };
+    }
     return { text, content, isCode: false };
   });
 }
@@ -96,7 +101,7 @@ function withoutMarkers(line: string): string {
 }
 
 /** The indent is measured from the fence's column, since a formatter may move the whole fence. */
-function codeOf(line: string, column: number): string {
+function keyOfCode(line: string, column: number): string {
   const code = line.trim();
   const indent = line.indexOf(code) - column;
   return code && indent !== 0 ? `(indent ${indent}) ${code}` : code;

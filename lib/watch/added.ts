@@ -15,5 +15,5 @@ export function followAdded(after: Snapshot, followed: Followed[], call: ToolCal
 
 function asAdded(task: TaskSnapshot): TaskSnapshot {
   const content = { title: task.title, Status: 'TODO', Note: [], text: [] };
-  return { ...task, content, state: 'todo', isFinishedByHand: false, isReady: false };
+  return { ...task, content, state: 'todo', isReady: false };
 }

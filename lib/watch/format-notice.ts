@@ -42,7 +42,8 @@ export interface NoticeContext {
   losses: Losses | undefined;
   /** Undefined where active.md cannot be read, or the notice is not to end with the next task. */
   queue: Queue | undefined;
-  printsNextInFull: boolean;
+  /** Of the next task. */
+  titleOnly: boolean;
   goal: Goal;
 }
 
@@ -61,7 +62,7 @@ interface Statement {
   change: Change;
 }
 
-export function formatNotice(changes: Change[], { losses, queue, printsNextInFull, goal }: NoticeContext): string[] {
+export function formatNotice(changes: Change[], { losses, queue, titleOnly, goal }: NoticeContext): string[] {
   const statements = toStatements(changes, goal);
   const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
   let lines: string[] = [];
@@ -72,10 +73,7 @@ export function formatNotice(changes: Change[], { losses, queue, printsNextInFul
       ...formatReopening(changes),
     ];
     const end = hasNext
-      ? [
-          ...formatOvertaken(queue, changes),
-          ...formatWhatNow(queue, { budget: scale.next, isKnown: !printsNextInFull }),
-        ]
+      ? [...formatOvertaken(queue, changes), ...formatWhatNow(queue, { budget: scale.next, titleOnly })]
       : [];
     const room = BUDGET - [...start, ...end].join('\n').length;
     lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);

@@ -20,8 +20,8 @@ export interface Selection {
   own: Change[];
   /** What a git command in the call may have taken away. */
   losses: Losses | undefined;
-  /** Otherwise a notice that ends with the next task gives only its title. */
-  printsNextInFull: boolean;
+  /** If the notice ends with the next task, it gives only the title. */
+  titleOnly: boolean;
   /** To be compared with the files at the next event. */
   snapshot: Snapshot;
 }
@@ -60,7 +60,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, { call, reprodu
   const ended = new Set([...own].filter(endsTask).map(({ task }) => task));
   const gone = followed.filter((one) => !one.after).map((one) => one.before);
   const snapshot = markWatched(after, gone, (task) => watched.has(task) && !ended.has(task));
-  return { toReport, own: [...own], losses, printsNextInFull: formOfNext === 'all', snapshot };
+  return { toReport, own: [...own], losses, titleOnly: formOfNext !== 'all', snapshot };
 }
 
 /** The snapshot to keep where there is none to compare it with. */

@@ -121,7 +121,8 @@ function readStatus(signs: StatusSigns): Pick<Block, 'state' | 'status'> {
  *     - status: done, failed or queued
  */
 function mayBeText({ typedStatus, box, hasId, isStruck }: StatusSigns): boolean {
-  return box === '' && !hasId && !isStruck && isFinishedStatus(typedStatus) && remarkOf(typedStatus) !== '';
+  const hasEmptyBox = box === '';
+  return hasEmptyBox && !hasId && !isStruck && isFinishedStatus(typedStatus) && remarkOf(typedStatus) !== '';
 }
 
 /** What has been read of a block so far. Each field has only its first line. */

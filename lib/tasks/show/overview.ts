@@ -88,14 +88,14 @@ interface News {
   notices?: string[];
   /** The task that has just been completed. Its text goes first. */
   completed?: Task;
-  /** The agent has been shown the next task before, so only its title is repeated. */
-  isKnown?: boolean;
+  /** The next task gets only its title, and a pointer to the rest. */
+  titleOnly?: boolean;
   /** In characters. */
   budget?: number;
 }
 
 /** The next task with all that was written about it, or else why there is none and where work is ready. */
-export function formatWhatNow(queue: Queue, { notices = [], completed, isKnown, budget }: News = {}): string[] {
+export function formatWhatNow(queue: Queue, { notices = [], completed, titleOnly, budget }: News = {}): string[] {
   const tasks = queue.project?.tasks ?? [];
   const next = tasks.find(isUpcoming);
   const warnings = next && !queue.gaveIds ? findMergeWarnings(queue) : findWarnings(queue);
@@ -104,7 +104,7 @@ export function formatWhatNow(queue: Queue, { notices = [], completed, isKnown, 
   return fitBudget(
     (scale) => [
       ...(completed ? formatCompletedText(queue.file, completed, scale) : []),
-      ...(next ? (isKnown ? formatKnownNext : formatNext)(queue.file, next, scale) : [why]),
+      ...(next ? (titleOnly ? formatTitleOfNext : formatNext)(queue.file, next, scale) : [why]),
       ...(next && !next.id ? ['Run `list` to give it an id.'] : []),
       ...formatReadyElsewhere(queue, scale.rows),
       ...formatWarningsAndNotices(warnings, notices, scale),
@@ -150,7 +150,7 @@ function formatNext(file: TaskFile, task: Task, scale: Scale): string[] {
   return [...formatHead('Next: ', task, Math.max(scale.width, 120)), ...formatDetails(file, task, scale)];
 }
 
-function formatKnownNext(file: TaskFile, task: Task, scale: Scale): string[] {
+function formatTitleOfNext(file: TaskFile, task: Task, scale: Scale): string[] {
   const title = `Next: ${clip(formatTitle(task), 120)}`;
   const hasMore = task.id && formatNext(file, task, scale).join('\n') !== title;
   return [hasMore ? `${title} (see \`list ${task.id}\`)` : title];
