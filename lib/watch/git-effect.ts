@@ -109,8 +109,9 @@ function mayBeOurs(path: string): boolean {
   return isBuiltByShell(name) || ['.', '..', ':', '*', '*.md', ACTIVE, ARCHIVE, INTENT].includes(name);
 }
 
+/** The closing marks count too, since the last part of `$(ls src/)` is `)`. */
 function isBuiltByShell(word: string): boolean {
-  return /[$`]/.test(word);
+  return /[$`)}]/.test(word);
 }
 
 /** The effect of each stash that the call makes. It has none if it is popped again. */

@@ -25,6 +25,7 @@ test.each([
   'git checkout HEAD -- $(git diff --name-only)',
   'git diff --name-only | xargs git checkout --',
   'git restore "$PWD"',
+  'git restore "$(git diff --name-only 2>/dev/null)"',
   'git checkout main $files',
   "git commit -F - <<'END' && git.exe restore .\nIt's done\nEND",
   "cat > notes <<END\nIt's done\nEND\ngit restore .",
@@ -97,6 +98,7 @@ test.each([
   'git stash && git clean -fd',
   'git checkout $(git diff --name-only)',
   'git checkout "$branch"',
+  'git checkout "$(git diff --name-only | grep -v src/)"',
   'git diff --name-only | xargs git checkout',
 ])('%j may do both', (command) => {
   expect(effectOf(command)).toBe('both');
