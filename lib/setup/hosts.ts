@@ -168,10 +168,8 @@ export const HOSTS = new Map(Object.entries({ cursor, claude, codex, gemini }));
 export function pathInCommand(command: string, top: string): string | undefined {
   const below = /f=d\+'((?:[\w ./-]|\\u[\da-f]{4})*)';/.exec(command)?.[1];
   if (below) return (command.includes(FIND_PROJECT) ? '.' : top) + JSON.parse(`"${below}"`);
-  const word = /((?:"[^"]*"|'[^']*'|[^\s"'])+) hook /.exec(command)?.[1] ?? '';
-  const path = word
-    .replace(/["']/g, '')
-    .replace(/^\$\{?(?:CLAUDE|CURSOR|GEMINI)_PROJECT_DIR\}?\//, './')
-    .replace('$(git rev-parse --show-toplevel)', () => top);
-  return path.endsWith('task.js') && !/^~|[$%`\\]/.test(path) ? path : undefined;
+  const expanded = command.replace('$(git rev-parse --show-toplevel)', top);
+  const word = /((?:"[^"]*"|'[^']*'|[^\s"'])+) hook /.exec(expanded)?.[1] ?? '';
+  const path = word.replace(/["']/g, '').replace(/^\$\{?(?:CLAUDE|CURSOR|GEMINI)_PROJECT_DIR\}?\//, './');
+  return path.endsWith('task.js') && !/^~|[$%`)\\]/.test(path) ? path : undefined;
 }

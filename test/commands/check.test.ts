@@ -153,6 +153,7 @@ describe('a hook line that the user has edited', () => {
     'node "$CLAUDE_PROJECT_DIR"/.signal-task/bin/task.js hook claude 2>> log',
     `node "$\{CLAUDE_PROJECT_DIR}/.signal-task/bin/task.js" hook claude`,
     'node "$(git rev-parse --show-toplevel)/.signal-task/bin/task.js" hook claude',
+    'node $(git rev-parse --show-toplevel)/.signal-task/bin/task.js hook claude',
     "node '.signal-task/bin/task.js' hook claude",
     'node .signal-task/bin/task.js hook claude',
   ])('to %s fails check once its program is missing', async (command) => {
@@ -164,6 +165,7 @@ describe('a hook line that the user has edited', () => {
 
   test.each([
     'node "$HOME/tools/task.js" hook claude',
+    'node $(npm root -g)/signal-task/bin/task.js hook claude',
     'node ~/tools/task.js hook claude',
     'node %TOOLS%/task.js hook claude',
     'npx --no signal-task hook claude',
