@@ -138,6 +138,7 @@ function describeEdit(change: Change): string {
   const { was, now } = change;
   if (now === undefined) return 'No longer';
   if (was === now) return 'Reordered';
+  if (was?.trim() === now.trim()) return 'Indented differently';
   return was === undefined || isEmptyAnswer(was) || findAppended(change) ? 'New' : 'Reworded';
 }
 
@@ -171,10 +172,11 @@ function quoteEntries(changes: Change[]): string[] {
   return lines;
 }
 
-/** The lines keep their relative indents, which matter in code. */
+/** The lines keep their indents, relative to each other and to their earlier forms, since those matter in code. */
 function quoteLines(changes: Change[]): string[] {
   const lines = changes.map(quote);
-  const smallestIndent = lines.reduce((least, line) => Math.min(least, line.search(/\S|$/)), Infinity);
+  const withEarlier = [...lines, ...changes.flatMap(({ was }) => was || [])];
+  const smallestIndent = withEarlier.reduce((least, line) => Math.min(least, line.search(/\S|$/)), Infinity);
   return lines.map((line) => line.slice(smallestIndent));
 }
 

@@ -70,7 +70,9 @@ test('in a fence, a line that is indented further is quoted, but not the whole f
   project.change(/```[\s\S]*```/, (fence) => fence.replace(/^/gm, '  '));
   expect(await tool()).toBe('');
   project.change('drop()', '  drop()');
-  expect(await tool()).toBe(notice('Reworded in the text of P1-A1:', '  drop()'));
+  expect(await tool()).toBe(notice('Indented differently in the text of P1-A1:', '    drop()'));
+  project.change('  drop()', 'drop()');
+  expect(await tool()).toBe(notice('Indented differently in the text of P1-A1:', '  drop()'));
 });
 
 test.each([
