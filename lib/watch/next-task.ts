@@ -19,20 +19,23 @@ import { hasInOutput, hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): 'nothing' | 'title' | 'all' {
   const { before, after, followed, call, isOwnEdit } = comparison;
   const next = findNext(after);
+  const isExpected = isNextExpected(comparison);
   // In place of a title, the notice then says that no task is ready.
-  if (!next || !queue) return isNextExpected(comparison) ? 'nothing' : 'title';
+  if (!next || !queue) return isExpected ? 'nothing' : 'title';
 
   const asItWas = followed.find((one) => one.after === next)?.before;
+  if (isExpected && asItWas && asItWas === findNext(before)) return 'nothing';
+
   const printouts = formatNextAtEachScale(queue);
   const isShown = printouts.some((lines) => hasInOutput(call, lines));
-  if (!isNextExpected(comparison)) {
+  if (!isExpected) {
     // `complete | head -1` has no token, but may still be why this task's turn has come.
     const mayBeOwnMove = asItWas?.isReady && call.commands.length > 0;
     // What is typed in a watched task is quoted, and would stand twice.
     return isShown || (asItWas?.isWatched && !mayBeOwnMove) ? 'title' : 'all';
   }
 
-  if (isShown || (asItWas && asItWas === findNext(before))) return 'nothing';
+  if (isShown) return 'nothing';
   const isAddedByCall = hasToken(call, ['ADDED'], next.id) || (isOwnEdit && !asItWas);
   const isOnlyTitle = printouts[0]?.length === 1;
   const isHeadingShown = !next.heading || hasInOutput(call, [next.heading]);
