@@ -43,8 +43,8 @@ export class Conversation {
     return this.stamp.read()?.version !== undefined;
   }
 
-  /** The goal as it was last read. */
-  get goal(): string[] {
+  /** The goal at the last event. */
+  readGoal(): string[] {
     return this.readMemory()?.snapshot?.goal ?? [];
   }
 

@@ -54,12 +54,12 @@ export function formatIntentConflict(intent: string): string[] {
   }
 }
 
-/** Where the two sides of a conflict state different goals, neither counts, and `earlier` stays the goal. */
-export function goalOf(intent: string, earlier: string[]): string[] {
+/** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
+export function goalOf(intent: string, readEarlier: () => string[]): string[] {
   if (formatIntentConflict(intent).length === 0) return findGoal(intent);
   const goalOfSide = (side: 'ours' | 'theirs') => findGoal(joinLines(takeSide(splitLines(intent), side)));
   const ours = goalOfSide('ours');
-  return ours.join('\n') === goalOfSide('theirs').join('\n') ? ours : earlier;
+  return ours.join('\n') === goalOfSide('theirs').join('\n') ? ours : readEarlier();
 }
 
 /** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
@@ -75,9 +75,9 @@ function findGoal(intent: string): string[] {
   return startOf(textOf(lines));
 }
 
-export function formatGoal(root: string, earlier: string[]): string[] {
+export function formatGoal(root: string, readEarlier: () => string[]): string[] {
   const intent = readIntent(root);
-  const goal = clipGoal(goalOf(intent, earlier));
+  const goal = clipGoal(goalOf(intent, readEarlier));
   return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
 }
 

@@ -104,7 +104,7 @@ async function readFiles(
   { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
   const intent = readIntent(root);
-  const goal = intent.trim() || gitEffect ? goalOf(intent, earlier.snapshot.goal) : earlier.snapshot.goal;
+  const goal = intent.trim() || gitEffect ? goalOf(intent, () => earlier.snapshot.goal) : earlier.snapshot.goal;
   const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${intent}\n`) };
 
   const isMissing = !versionOfFile(join(root, ACTIVE));
