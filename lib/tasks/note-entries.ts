@@ -117,11 +117,10 @@ export function hasEntry(note: string, text: string): boolean {
 
 /** A run of entries counts as one too, because remark writes `\|` as `|`. */
 function hasEntries(note: string, entries: string): boolean {
-  const keyOf = (text: string) =>
-    `|${entriesOf(text)
-      .map(comparisonKey)
-      .join('|')
-      .replace(/ ?\\?\| ?/g, '|')}|`;
+  const keyOf = (text: string) => {
+    const joined = unescapeBars(entriesOf(text).map(comparisonKey).join('|'));
+    return `|${joined.replace(/ ?\| ?/g, '|')}|`;
+  };
   return keyOf(note).includes(keyOf(entries));
 }
 

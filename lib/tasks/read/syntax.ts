@@ -2,7 +2,7 @@
 // reader can ask "is this a Status line?" without knowing about bold labels, dashes and emoji.
 
 import { readCounter } from '../ids';
-import type { Field, LineInfo, State } from './model';
+import { type Field, isUnfinished, type LineInfo, type State } from './model';
 
 /** A line's content of the form `label: value`, either of which may be wrapped in emphasis. */
 export interface Labelled {
@@ -172,7 +172,7 @@ export function statusState(status: string): State {
 }
 
 export function isFinishedStatus(status: string): boolean {
-  return ['completed', 'cancelled'].includes(statusState(status));
+  return !isUnfinished({ state: statusState(status) });
 }
 
 function stateOfName(name: string): State {
