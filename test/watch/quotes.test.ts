@@ -1,6 +1,6 @@
 // A notice quotes a person exactly.
 
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { below, inNote, notice, startAgent, TASKS } from '../support/agent';
 import { Project } from '../support/project';
 import { random, seeds } from '../support/random';
@@ -37,24 +37,19 @@ test.each([
   expect(await tool()).toBe(notice('Reworded in the Note of P1-A1:', `  we ${entry}${typed}`));
 });
 
-test.each([
-  ['the Note', inNote('P1-A1', 'run `rm -rf tmp*`')],
-  ['the text', below('P1-A1', 'run `rm -rf tmp*`')],
-  ['the title', ['Export', 'run `rm -rf tmp*`']],
-])('a correction of code in %s is quoted, although a formatter changes such signs elsewhere', async (_, typed) => {
-  const { project, tool } = await startAgent(TASKS.replace(...typed));
-  project.change('tmp*', 'tmp_');
-  expect(await tool()).toMatch(/:\n {2}run `rm -rf tmp_`$/);
-});
-
-test.each([
-  ['the Note', inNote('P1-A1', 'run `grep a|b`')],
-  ['the text', below('P1-A1', 'run `grep a|b`')],
-  ['the title', ['Export', 'run `grep a|b`']],
-])('a backslash that is typed before a pipe in %s is quoted', async (_, typed) => {
-  const { project, tool } = await startAgent(TASKS.replace(...typed));
-  project.change('a|b', 'a\\|b');
-  expect(await tool()).toMatch(/:\n {2}run `grep a\\\|b`$/);
+describe.each([
+  ['the Note', (code) => inNote('P1-A1', code)],
+  ['the text', (code) => below('P1-A1', code)],
+  ['the title', (code) => ['Export', code]],
+])('a correction of code in %s is quoted, although a formatter changes such signs elsewhere', (_, type) => {
+  test.each([
+    ['run `rm -rf tmp*`', 'run `rm -rf tmp_`', /:\n {2}run `rm -rf tmp_`$/],
+    ['run `grep a|b`', 'run `grep a\\|b`', /:\n {2}run `grep a\\\|b`$/],
+  ])('%j becomes %j', async (was, now, quote) => {
+    const { project, tool } = await startAgent(TASKS.replace(...type(was)));
+    project.change(was, now);
+    expect(await tool()).toMatch(quote);
+  });
 });
 
 test.each(['>', '> ', '- ', '1. '])('%j before a Note entry is quoted, since it is no list marker', async (sign) => {
