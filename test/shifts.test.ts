@@ -22,7 +22,7 @@ case $next in
   *Garble*) echo '<<<<<<< HEAD' >> active.md ;;
   *Tidy*) echo junk > junk.txt; git stash -u; git clean -fd; task complete "$id" finished ;;
   *Denied*) ;;
-  *Sloppy*) echo more >> try.txt; task complete "$id" finished | grep '^git ' | sh ;;
+  *Sloppy*) echo more >> try.txt; task complete "$id" finished || true ;;
   *Stuck*) task note "$id" 'no luck'; echo 'No luck.' | tee -a INTENT.md NOW.md >> memory/INDEX.md ;;
   *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
   *Early*) [ -f early.txt ] && task complete "$id" finished || { echo soon > early.txt; git add early.txt; git commit -qm Early; } ;;
@@ -64,7 +64,6 @@ describe.runIf(hasTimeout)('a shift', () => {
     const prompts = outside.read('prompts');
     expect(prompts.match(/This is the night shift/g).length).toBe(3 + 5);
     expect(prompts).toMatch(/INTENT.md last changed 5.0 hours and 1 commits ago.\n[\s\S]*STALE: NOW.md/);
-    expect([project.has('try.txt'), project.git('stash', 'list')]).toEqual([false, expect.stringContaining('WIP')]);
     expect(outside.read('pushes')).toBe('P1-A2: The card & the bank declined\n');
     expect(log()).toMatch(
       /## night[\s\S]*P1-A1: Write\n {2}finished\nTo decide:\n- P1-A2[\s\S]*P1-A3[\s\S]*P1-A4.*\n.*No tests[\s\S]*@@OK:HANDOFF@@/,

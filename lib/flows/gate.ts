@@ -2,11 +2,10 @@
 // Failures are counted in the task's note, and the fifth asks a person, so that an agent stops repeating one fix.
 
 import { rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { clip, Failure, type Progress } from '../signal';
 import type { Excerpt } from '../system/excerpt';
-import { ignoreSystemError, realPath } from '../system/files';
-import { ACTIVE, ARCHIVE, findWorkTree, INTENT } from '../system/root';
+import { ignoreSystemError } from '../system/files';
+import { ACTIVE } from '../system/root';
 import { runShell } from '../system/shell';
 import { privatePath, savePrivately } from '../system/temporary';
 import type { Workspace } from '../system/workspace';
@@ -21,6 +20,13 @@ import { readTaskFile } from './store';
 const VERIFY_SECONDS = 600;
 /** Gemini CLI cancels a call that has been silent for five minutes. */
 const PROGRESS_SECONDS = 30;
+
+/** It gives no command, because only the agent knows which changes are its own. */
+const UNDO_OWN_WORK = [
+  'Its failing work may make verify fail for the next task too.',
+  'Save a copy of what you changed for it, undo only that, and note where the copy is.',
+  `Do not stash or reset everything: ${ACTIVE} holds the question, and other changes may be finished work or a person's.`,
+].join(' ');
 
 /** Returns if the task may be completed. */
 export async function passGate(workspace: Workspace, id: string, verify: string, progress: Progress): Promise<void> {
@@ -81,22 +87,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
   if (rounds < MAX_ROUNDS)
     throw failure(rounds, cause, 'Fix what failed, note what you tried, then run `complete` again.');
   const unsent = await sendQuestion(workspace, id, question);
-  const advice = [`${id} now waits on a person.`, ...formatSetAside(workspace.root)];
-  throw failure(rounds, ...unsent, cause, ...advice, ...formatWhatNow(queue));
-}
-
-/** A plain `git stash -u` would take the question along, and the task would be next again. */
-function formatSetAside(root: string): string[] {
-  const advice = 'Set its failing work aside, and note where. Otherwise verify fails for the next task too.';
-  if (!findWorkTree(root)) return [advice];
-  // Where one of the files is a link, its target must stay too.
-  const names = new Set([ACTIVE, ARCHIVE, INTENT].flatMap((name) => [name, basename(realPath(join(root, name)))]));
-  // This form works in every folder of the repository, and double quotes work in every shell.
-  const exclusions = [...names].map((name) => `":(top,glob,exclude)**/${name}"`);
-  return [
-    `${advice} First commit any finished work or new settings, since this stashes everything else:`,
-    `git stash push -u -- :/ ${exclusions.join(' ')}`,
-  ];
+  throw failure(rounds, ...unsent, cause, `${id} now waits on a person.`, UNDO_OWN_WORK, ...formatWhatNow(queue));
 }
 
 /** Saves the output if the excerpt leaves some of it out, and gives the line that says where. */

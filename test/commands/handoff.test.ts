@@ -13,7 +13,9 @@ test('after five failures of verify, the agent is to set its work aside, and han
     await project.run(['complete', 'P1-A1']);
     await project.run(['note', 'P1-A1', `try ${round}`]);
   }
-  expect((await project.run(['complete', 'P1-A1'])).text).toMatch(/Set its failing work aside.*\nNext: P1-A2/);
+  expect((await project.run(['complete', 'P1-A1'])).text).toMatch(
+    /Its failing work may make verify fail.*\nNext: P1-A2/,
+  );
   expect((await project.run(['handoff'])).text).toContain(
     '- P1-A1: One\n  try 1\n  try 2\n  try 3\n  try 4\n  ASK(decide): verify failed 5 times',
   );

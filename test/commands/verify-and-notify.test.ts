@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive, readProcessStatus } from '../../lib/system/processes';
 import { runShell } from '../../lib/system/shell';
 import { block, board } from '../support/history.mjs';
-import { BIN, POSIX, Project, scratch, until } from '../support/project';
+import { BIN, POSIX, Project, repository, scratch, until } from '../support/project';
 
 const TITLE = 'One $(touch run) `touch run`; touch run';
 function configured(signalTask) {
@@ -46,6 +46,19 @@ describe.runIf(POSIX)('verify', () => {
     );
     expect(await project.write({ ok: '' }).token('complete', 'P1-A1')).toBe('@@OK:COMPLETE:P1-A1@@');
     expect([(await project.tasks())[0].note.includes('VERIFY'), project.has('run')]).toEqual([false, false]);
+  });
+
+  test('tells the agent at the fifth failure to undo only its own work, and prints no git command', async () => {
+    const project = repository({
+      'active.md': board(block('P1-A1', 'One', { note: 'VERIFY: failed 4/5' }), block('P1-A2', 'Two')),
+      'package.json': { signalTask: { verify: 'exit 1' } },
+    });
+    expect((await project.run(['complete', 'P1-A1'])).lines).toEqual([
+      'verify exited with 1, so P1-A1 stays open.',
+      'P1-A1 now waits on a person.',
+      "Its failing work may make verify fail for the next task too. Save a copy of what you changed for it, undo only that, and note where the copy is. Do not stash or reset everything: active.md holds the question, and other changes may be finished work or a person's.",
+      'Next: P1-A2: Two',
+    ]);
   });
 
   test.each([
