@@ -27,6 +27,7 @@ case $next in
   *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
   *Early*) [ -f early.txt ] && task complete "$id" finished || { echo soon > early.txt; git add early.txt; git commit -qm Early; } ;;
   *Slow*) echo more >> new.txt; [ $(wc -l < new.txt) -lt 4 ] || task complete "$id" finished ;;
+  *Logger*) mkdir -p log; echo more >> log/log.go; [ $(wc -l < log/log.go) -lt 4 ] || task complete "$id" finished ;;
   *) task complete "$id" finished || true ;;
 esac`;
 const REVIEWER = '#!/bin/sh\ncat >> "$OUTSIDE/reviewed"\ncase $1 in *Sloppy*) echo "No tests." ;; *) echo PASS ;; esac';
@@ -51,7 +52,7 @@ async function shift(...titles) {
   await project.run(['add', '-'], { input: titles.join('\n') });
   project.commit({}, 5).work(1);
   const exitCode = (seconds = 600) => spawnSync('sh', ['shift.sh', 'night', seconds], project.options({})).status;
-  return { project, outside, exitCode, log: () => project.sh('cat log/*.md') };
+  return { project, outside, exitCode, log: () => project.sh('cat shift-log/*.md') };
 }
 
 // macOS has `timeout` only with GNU coreutils, which the manual asks for.
@@ -146,6 +147,12 @@ describe.runIf(hasTimeout)('a shift', () => {
     project.sh('sh shift.sh night');
     expect(log()).toContain('P1-A1: Slow\n  finished');
     expect(outside.read('reviewed')).toContain('new.txt <==\nmore\n');
+  });
+
+  test("takes the project's own log/ as work, and hides only its own log from git", async () => {
+    const { project, outside, exitCode } = await shift('Logger');
+    expect([exitCode(), outside.read('reviewed')]).toEqual([0, expect.stringContaining('log/log.go <==\nmore\n')]);
+    expect(project.git('ls-files', '--others', '--exclude-standard')).toBe('log/log.go\n');
   });
 
   test('shows the reviewer what an earlier round has committed for the task', async () => {
