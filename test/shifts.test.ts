@@ -22,6 +22,7 @@ case $next in
   *Garble*) echo '<<<<<<< HEAD' >> active.md ;;
   *Tidy*) echo junk > junk.txt; git stash -u; git clean -fd; task complete "$id" finished ;;
   *Denied*) ;;
+  *Unchanged*) task complete "$id" finished || true ;;
   *Sloppy*) echo more >> try.txt; task complete "$id" finished || true ;;
   *Stuck*) task note "$id" 'no luck'; echo 'No luck.' | tee -a INTENT.md NOW.md >> memory/INDEX.md ;;
   *Commit*) task note "$id" 'no luck'; git commit -qam 'No luck' ;;
@@ -140,6 +141,11 @@ describe.runIf(hasTimeout)('a shift', () => {
     expect(exitCode()).toBe(1);
     expect(outside.read('prompts').match(/This is the night shift/g).length).toBe(3);
     expect(log()).toMatch(/Stopped: three rounds made no progress. The agent may be stuck[\s\S]*@@OK:HANDOFF@@/);
+  });
+
+  test('names verify as a possible cause where the agent submits the same failing work in each round', async () => {
+    const { exitCode, log } = await shift('Unchanged Sloppy work');
+    expect([exitCode(), log()]).toEqual([1, expect.stringMatching(/Stopped: three rounds.*verify may keep failing/)]);
   });
 
   test('goes on while the agent only writes a new file, which the reviewer then sees', async () => {
