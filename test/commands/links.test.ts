@@ -33,11 +33,19 @@ async function untracked(recipe) {
   return { first, second };
 }
 
-/** Runs the commands in one numbered step of the changelog. */
-function runStep(number, project, safe) {
+/** One numbered step of the changelog. */
+function textOfStep(number) {
   const page = readFileSync(join(HOME, 'docs/changelog.md'), 'utf8');
-  const [step] = new RegExp(`^${number}\\. .*(?:\\n {3}.*)*`, 'm').exec(page);
-  for (const command of step.match(/`[^`]+`/g)) project.sh(command.slice(1, -1).replaceAll('SAFE', safe));
+  return new RegExp(`^${number}\\. .*(?:\\n {3}.*)*`, 'm').exec(page)[0];
+}
+
+function commandsOfStep(number, safe) {
+  const commands = textOfStep(number).match(/`[^`]+`/g);
+  return commands.map((command) => command.slice(1, -1).replaceAll('SAFE', safe));
+}
+
+function runStep(number, project, safe) {
+  for (const command of commandsOfStep(number, safe)) project.sh(command);
 }
 
 describe.runIf(POSIX)("the changelog's steps", () => {
@@ -70,6 +78,25 @@ describe.runIf(POSIX)("the changelog's steps", () => {
         '',
       ]);
     }
+  });
+
+  test("do not overwrite another clone's copy where a folder's name is used again", () => {
+    const safe = new Project().path('safe');
+    runStep(1, new Project({ 'active.md': 'The first list.' }), safe);
+    // `project.sh` would stop at the first failure by itself, which a person's shell does not.
+    const second = new Project({ 'active.md': 'The second list.' });
+    expect(() => second.sh(`set +e; ${commandsOfStep(1, safe).join('; ')}`)).toThrow();
+    expect(readFileSync(join(safe, 'active.md'), 'utf8')).toBe('The first list.');
+  });
+
+  test('say to merge, which works in a worktree where git refuses a rebase', async () => {
+    const { first, second } = await untracked('links');
+    const safe = new Project().path('safe');
+    runStep(1, first, safe);
+    for (const one of [first, second]) runStep(2, one);
+    for (const step of [3, 4]) runStep(step, first, safe);
+    expect(textOfStep(5)).toMatch(/\bmerge\b/);
+    expect([second.tryGit('rebase', 'main'), second.tryGit('merge', 'main')]).toEqual([false, true]);
   });
 
   test('work where nothing has been archived yet', async () => {
