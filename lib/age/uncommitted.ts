@@ -3,10 +3,10 @@
 // of `git status` is dated: a file by its own time, a deletion by its folder's, and a nested repository by its own
 // work.
 
-import { existsSync, lstatSync, statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ignoreSystemError } from '../system/files';
-import { findWorkTree } from '../system/root';
+import { findWorkTree, isTopOfWorkTree } from '../system/root';
 import type { Commits } from './commits';
 
 export interface EditTime {
@@ -35,7 +35,7 @@ export async function hasUncommittedWork(
   for (const entry of entries) {
     const path = join(top, entry.slice('XY '.length));
     const stats = ignoreSystemError(() => lstatSync(path));
-    if (stats?.isDirectory() && existsSync(join(path, '.git'))) nested.push(path);
+    if (stats?.isDirectory() && isTopOfWorkTree(path)) nested.push(path);
     else if (stats ? stats.mtimeMs >= edit.since : wasDeletedSince(path, edit)) return true;
   }
   // A worktree under .claude/worktrees/, or a submodule, is one entry whatever has happened in it.

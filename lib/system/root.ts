@@ -10,17 +10,26 @@ export const ARCHIVE = 'archive.md';
 export const INTENT = 'INTENT.md';
 export const RULE = '.cursor/rules/tasks.mdc';
 
+/**
+ * Whether the folder has a `.git`, even a damaged one. An empty folder of that name is no repository: an agent's sandbox
+ * may create one wherever the agent is started.
+ */
+export function isTopOfWorkTree(folder: string): boolean {
+  const dotGit = join(folder, '.git');
+  return existsSync(dotGit) && ignoreSystemError(() => readdirSync(dotGit))?.length !== 0;
+}
+
 /** A folder and those above it, nearest first, up to the top of the git work tree. */
 export function foldersUpFrom(folder: string): string[] {
   const parent = dirname(folder);
-  return parent === folder || existsSync(join(folder, '.git')) ? [folder] : [folder, ...foldersUpFrom(parent)];
+  return parent === folder || isTopOfWorkTree(folder) ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
 
 /** The folder that holds active.md, or in which it is to be created. */
 export function findRoot(start: string = process.cwd()): string {
   const folders = foldersUpFrom(start);
-  const nearest = (...names: string[]) => folders.find((dir) => names.some((name) => hasEntry(dir, name)));
-  return nearest(ACTIVE) ?? nearest('package.json', '.git') ?? start;
+  const nearest = (name: string) => folders.find((dir) => hasEntry(dir, name));
+  return nearest(ACTIVE) ?? nearest('package.json') ?? findWorkTree(start) ?? start;
 }
 
 /** A link counts even if its target is missing. */
@@ -45,7 +54,7 @@ export function findProgramFolder(): string {
 
 /** The top of the git work tree around a folder, found without starting git. */
 export function findWorkTree(folder: string): string | undefined {
-  return foldersUpFrom(folder).find((dir) => existsSync(join(dir, '.git')));
+  return foldersUpFrom(folder).find(isTopOfWorkTree);
 }
 
 /** A relative path with forward slashes, as git, npm scripts and hooks take it on every system. */

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { block, board } from '../support/history.mjs';
-import { before, Project, repository } from '../support/project';
+import { before, Project, pilot, repository } from '../support/project';
 
 const TASKS = board(block('P1-A1', 'One'));
 
@@ -22,6 +22,42 @@ test('the root is the nearest active.md within the work tree, then the nearest p
     false,
   ]);
   expect(project.read()).toBe(TASKS);
+});
+
+describe("an empty .git folder, as Codex's sandbox creates one, is no repository", () => {
+  test('so a command below the root finds the list, and gives no id out again', async () => {
+    const project = repository({ 'active.md': TASKS });
+    mkdirSync(project.path('src/.git'), { recursive: true });
+    expect((await project.run(['add', 'Two'], { cwd: 'src' })).token).toBe('@@OK:ADDED:P1-A2@@');
+    expect(project.has('src/active.md')).toBe(false);
+  });
+
+  test('so the first list goes to the top of the real one', async () => {
+    const project = repository();
+    mkdirSync(project.path('src/.git'), { recursive: true });
+    await project.run(['add', 'One'], { cwd: 'src' });
+    expect([project.has('active.md'), project.has('src/active.md')]).toEqual([true, false]);
+  });
+
+  test('so the age is that in the real one, or else goes by the modification time', async () => {
+    const top = pilot();
+    top.commit({ 'app/active.md': TASKS, 'app/INTENT.md': 'A shed.' }, 0.4).commit({ 'app/main.js': '' }, 0.2);
+    const outsideGit = new Project().write({ 'active.md': TASKS }, 1);
+    for (const path of [top.path('app/.git'), outsideGit.path('.git')]) mkdirSync(path);
+    expect([(await top.run(['age'], { cwd: 'app' })).token, await outsideGit.token('age')]).toEqual([
+      '@@OK:AGE:FRESH:0.4h:1c@@',
+      '@@OK:AGE:FRESH:1.0h:NOGIT@@',
+    ]);
+  });
+
+  test.each([
+    ['a folder with no HEAD', { 'src/.git/config': '' }],
+    ['an empty file', { 'src/.git': '' }],
+  ])('but %s is a damaged one, which keeps its own list', async (_, files) => {
+    const project = repository({ 'active.md': TASKS, ...files });
+    await project.run(['add', 'Two'], { cwd: 'src' });
+    expect([project.read(), project.has('src/active.md')]).toEqual([TASKS, true]);
+  });
 });
 
 test.each([[['add', 'x']], [['switch', 'web']], [['init']]])(
