@@ -69,6 +69,15 @@ const RELEASES = [
     nextId: 'P1-A6',
     hasCurrentHooks: true,
   },
+  {
+    commit: '74e71e5',
+    folder: 'format-1-74e71e5',
+    ready: 'P1-A3',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A6',
+    hasCurrentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),
