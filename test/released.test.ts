@@ -40,7 +40,6 @@ const RELEASES = [
     waiting: 'P1-A2',
     finished: 1,
     nextId: 'P1-A7',
-    hasCurrentHooks: true,
   },
   {
     commit: 'a71db15',
@@ -49,7 +48,6 @@ const RELEASES = [
     waiting: 'P1-A2',
     finished: 1,
     nextId: 'P1-A7',
-    hasCurrentHooks: true,
   },
   {
     commit: '333b2e6',
@@ -58,7 +56,6 @@ const RELEASES = [
     waiting: 'P1-A2',
     finished: 1,
     nextId: 'P1-A5',
-    hasCurrentHooks: true,
   },
   {
     commit: 'e3f7901',
@@ -67,7 +64,6 @@ const RELEASES = [
     waiting: 'P1-A2',
     finished: 1,
     nextId: 'P1-A6',
-    hasCurrentHooks: true,
   },
   {
     commit: '74e71e5',
@@ -76,7 +72,6 @@ const RELEASES = [
     waiting: 'P1-A2',
     finished: 1,
     nextId: 'P1-A6',
-    hasCurrentHooks: true,
   },
 ].map((release) => ({
   ...release,
@@ -138,7 +133,7 @@ test("the Added heading that a71db15 wrote keeps another heading's text from its
   expect((await project.run(['list', 'P1-A5'])).text).not.toContain('Do not start these.');
 });
 
-describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, hasCurrentHooks = false }) => {
+describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture }) => {
   const SETTINGS = {
     '.cursor/hooks.json': fixture('cursor.json'),
     '.claude/settings.json': fixture('claude.json'),
@@ -147,21 +142,23 @@ describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture, ha
   };
   const open = () => repository({ ...SETTINGS, [RULE]: fixture('rule.txt') });
 
-  test('make check say to run init if they are out of date, until init has run', async () => {
+  test('make check say to run init, until init has run', async () => {
     const project = open();
     await project.run(['init']);
+    const hasOldClaudeLines = project.read('.claude/settings.json') !== fixture('claude.json');
     const { token, text } = await project.write(SETTINGS).run(['check']);
-    expect([token, /an earlier version wrote the hooks in .claude.*run `init`/.test(text)]).toEqual([
+    expect([token, text]).toEqual([
       '@@OK:CHECK@@',
-      !hasCurrentHooks,
+      expect.stringMatching(/an earlier version wrote the hooks in .codex.*run `init`/),
     ]);
+    expect(text.includes('wrote the hooks in .claude')).toBe(hasOldClaudeLines);
     await project.run(['init']);
     expect((await project.run(['check'])).lines).toEqual(['Work can start.']);
   });
 
-  test('become what a new repository gets, and Codex is said to need approval once if its lines change', async () => {
+  test('become what a new repository gets, and Codex is said to need approval once', async () => {
     const [old, fresh] = [open(), repository()];
-    expect((await old.run(ALL)).text.includes('approve them again')).toBe(!hasCurrentHooks);
+    expect((await old.run(ALL)).text).toContain('approve them again');
     expect((await fresh.run(ALL)).text).not.toContain('approve them again');
     expect(old.snapshot()).toEqual(fresh.snapshot());
     expect((await old.run(ALL)).text).not.toContain('approve them again');

@@ -86,8 +86,14 @@ function escapePath(path: string): string {
   return path.replace(/[^\w ./-]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** Whether `d` is the top of a work tree, as `isTopOfWorkTree` in system/root.ts decides it. */
+const IS_TOP = "fs.existsSync(g=d+'/.git')&&(fs.statSync(g).isFile()||fs.readdirSync(g).length)";
+
 /** The top of the work tree, as Codex runs hooks in the folder where it was started. */
-const FIND_TOP = "for(d=process.cwd();!fs.existsSync(d+'/.git')&&d!=(d=path.dirname(d)););";
+const FIND_TOP = `for(d=process.cwd();!(${IS_TOP})&&d!=(d=path.dirname(d)););`;
+
+/** What earlier versions wrote. It stopped at the empty `.git` that Codex's sandbox creates in that folder. */
+const OLD_FIND_TOP = "for(d=process.cwd();!fs.existsSync(d+'/.git')&&d!=(d=path.dirname(d)););";
 
 /**
  * Claude Code, Copilot CLI and Cursor set the variable. Where it is unset, as in VS Code, the working folder is used.
@@ -138,8 +144,8 @@ const codex: Host = {
   command: ({ fromRoot, fromTop }) => `node ${fromTop ? runBelow(FIND_TOP, fromTop) : fromRoot} hook codex ${EXIT_0}`,
   oldCommands: ({ fromRoot, fromTop }) => {
     const path = fromTop ? `"$(git rev-parse --show-toplevel)/${fromTop.replace(/["$`\\]/g, '\\$&')}"` : fromRoot;
-    const required = fromTop ? [`node ${requireBelow(FIND_TOP, fromTop)} hook codex ; exit 0`] : [];
-    return [`node ${path} hook codex || exit 0`, ...required];
+    const scripts = fromTop ? [requireBelow(OLD_FIND_TOP, fromTop), runBelow(OLD_FIND_TOP, fromTop)] : [];
+    return [`node ${path} hook codex || exit 0`, ...scripts.map((script) => `node ${script} hook codex ; exit 0`)];
   },
   needs: 'Codex: trust the folder, then approve each hook in /hooks. It skips unapproved hooks silently.',
   needsAfterUpgrade: 'Codex: its hook lines changed, so approve them again in /hooks.',

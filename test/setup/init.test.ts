@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { JsonFile } from '../../lib/setup/json';
@@ -160,6 +160,27 @@ test.for(SHELLS)(
       );
       expect(stdout).toContain('@@OK:LIST:EMPTY@@');
     }
+  },
+);
+
+test.for(SHELLS)(
+  "in %s, Codex's line passes the empty .git of its sandbox, and stops at a worktree's .git file",
+  async ([shell, ...flags], { skip }) => {
+    if (spawnSync(shell, [...flags, 'exit 0']).status !== 0) skip(`${shell} is not installed`);
+    const project = repository();
+    await project.run(['init', 'codex']);
+    project.commit().git('worktree', 'add', '-q', 'other');
+    await project.run(['add', 'Only in the worktree'], { cwd: 'other' });
+    const [{ command }] = json(project, '.codex/hooks.json').hooks.SessionStart[0].hooks;
+    const outputIn = (cwd) => {
+      mkdirSync(project.path(`${cwd}/.git`), { recursive: true });
+      const input = '{"hook_event_name":"SessionStart"}';
+      return spawnSync(shell, [...flags, command], project.options({ cwd, input, env: { TMPDIR: scratch() } })).stdout;
+    };
+    expect(outputIn('src')).toContain('@@OK:LIST:EMPTY@@');
+    // Only the worktree's own copy of the program can answer then.
+    rmSync(project.path('.signal-task'), { recursive: true });
+    expect(outputIn('other/src')).toContain('@@OK:LIST:NEXT:P1-A1@@');
   },
 );
 
