@@ -9,7 +9,7 @@
 import { compareLines } from '../tasks/edits';
 import { subtract } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
-import { remarkOf } from '../tasks/read/syntax';
+import { remarkOf, statusState } from '../tasks/read/syntax';
 import { formatTitle, indent } from '../tasks/show/as-typed';
 import { clipLines } from '../tasks/show/details';
 import { type Change, type Comparison, linesOf } from './changes';
@@ -66,7 +66,7 @@ function isLoss(change: Change): boolean {
 /** The task is now finished, or was open and is now held. That may be a person's "stop", so it is not put in doubt. */
 function isNewStop({ part, was = '', task }: Change): boolean {
   if (part !== 'Status' || !task) return false;
-  return !isUnfinished(task) || (task.state === 'other' && was.startsWith('TODO'));
+  return !isUnfinished(task) || (task.state === 'other' && statusState(was) === 'todo');
 }
 
 /** A person rejects work by reopening its task and saying why. So a task that is back with new words may need redoing. */

@@ -44,6 +44,16 @@ describe('a Status', () => {
       expect((await project.run(args)).text).toContain('P1-A3 [COMPLETED (tests still fail)] Three');
   });
 
+  test('that is open and has a remark is shown as typed, and complete keeps all its words', async () => {
+    const typed = 'pending, running or failed';
+    const project = open(`- [ ] Add a runs table\n  - status: ${typed}\n`);
+    for (const command of ['list', 'handoff']) expect(await shown(project, command)).toContain(`  Status: ${typed}`);
+    expect(await shown(project, 'list', 'all')).toContain(`  P1-A1 [${typed}] Add a runs table`);
+    expect((await project.tasks())[0].status).toBe('TODO');
+    await project.run(['complete', 'P1-A1']);
+    expect(project.read()).toContain('  - status: COMPLETED (was pending) - running or failed\n');
+  });
+
   test.each([
     ['on hold, waiting for legal', 'COMPLETED (was on hold, waiting for legal)'],
     ['blocked: legal', 'COMPLETED (was blocked: legal)'],
@@ -52,6 +62,10 @@ describe('a Status', () => {
     ['blocked - legal', 'COMPLETED - legal'],
     ['⛔ Blocked', 'COMPLETED'],
     ['in progress', 'COMPLETED'],
+    ['in progress (half done)', 'COMPLETED (was in progress) (half done)'],
+    ['todo, doing or done', 'COMPLETED (was todo) - doing or done'],
+    ['TODO (gently)', 'COMPLETED (gently)'],
+    ['**TODO**, but gently', 'COMPLETED - but gently'],
     ['cancelled, too dear (see mail)', 'COMPLETED (was cancelled) - too dear (see mail)'],
     ["won't do - too costly", 'COMPLETED (was cancelled) - too costly'],
   ])('of %j is completed as %j', async (status, completed) => {

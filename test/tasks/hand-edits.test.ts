@@ -80,7 +80,7 @@ describe('as people type a task', () => {
     ['- P1-A1: First\n- Status: open\n', `- P1-A1: First\n- Status: COMPLETED\n- Note: ok\n- Dates: ${DONE}\n`],
     [
       '- P1-A1: First\n\n\t- **dates:** added 2026-01-02\n\n\t- Owner: me\n\t- **NOTE**: a|b \n\t- **status: WIP (mine)**\n',
-      `- P1-A1: First\n\n\t- **dates:** added 2026-01-02, completed ${NOW}\n\n\t- Owner: me\n\t- **NOTE**: a|b | ok\n\t- **status: COMPLETED (mine)**\n`,
+      `- P1-A1: First\n\n\t- **dates:** added 2026-01-02, completed ${NOW}\n\n\t- Owner: me\n\t- **NOTE**: a|b | ok\n\t- **status: COMPLETED (was WIP) (mine)**\n`,
     ],
     [
       '- P1-A1:\n  First\n    - [ ] part\n      - Status: done\n\n  ```\n  - P1-A0: no\nno indent\n  ```\n',

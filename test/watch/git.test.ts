@@ -244,9 +244,9 @@ describe('git takes nothing from a notice', () => {
     },
   );
 
-  test('a hold during git clean is not put in doubt either', async () => {
-    const { project, git } = await start();
-    project.change('TODO', 'on hold');
+  test.each(['TODO', 'pending, or running'])('a hold of %j is not put in doubt either', async (status) => {
+    const { project, git } = await start([], { text: TASKS.replace('TODO', status) });
+    project.change(status, 'on hold');
     expect(await git('clean', '-fd')).toBe(
       notice('P1-A1 is held, so stop work on it for now. Its Status is:', '  on hold', 'Next: P1-A2: Two'),
     );

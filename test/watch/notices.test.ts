@@ -26,6 +26,11 @@ test.each([
     ['P1-A1 is open. Its Status is:', '  TODO (gently)', 'Next: P1-A1: Export (see `list P1-A1`)'],
   ],
   [
+    'another open Status with a remark',
+    ['TODO', 'open, or closed'],
+    ['P1-A1 is open. Its Status is:', '  open, or closed', 'Next: P1-A1: Export (see `list P1-A1`)'],
+  ],
+  [
     "its heading's text",
     ['- P1-A1', 'Never push.\n\n$&'],
     ['New in the text under "P1: app", for P1-A1:', '  Never push.'],
@@ -106,6 +111,14 @@ test('a line that is reworded or taken back is quoted too', async () => {
     notice('Reworded in the text of P1-A1:', '  Export as CSV.', 'No longer in the text of P1-A1:', '  Never push.'),
   );
 });
+
+test.each(['pending, running or failed', '🔄 In progress: half of it'])(
+  "the agent's own completion of a task that is %j gets no notice",
+  async (status) => {
+    const { command } = await startAgent(TASKS.replace('TODO', status));
+    expect(await command('complete', 'P1-A1')).toBe('');
+  },
+);
 
 test('a task with no date is still the same task when it is reworded', async () => {
   const { project, tool } = await startAgent(board('- P1-A1: Export\n'));

@@ -79,6 +79,7 @@ export function readBlock(infos: LineInfo[], start: number): Block | undefined {
     title: struckTitle ?? title,
     state,
     status,
+    typedStatus,
     remark: status === typedStatus ? '' : remarkOf(typedStatus),
     note,
     waiting: (state === 'todo' || state === 'other') && isWaiting(note),

@@ -30,12 +30,14 @@ export function readCanonicalBlock(lines: Line[], start: number): Block | undefi
   if (!noteLine.startsWith(NOTE_LABEL) || noteLine.includes('\0')) return undefined;
 
   const note = noteLine.slice(NOTE_LABEL.length).trim();
+  const statusName = isTodo ? 'TODO' : 'COMPLETED';
   return {
     id: head[1],
     formerIds: [],
     title: (head[2] as string).trimEnd(),
     state: isTodo ? 'todo' : 'completed',
-    status: isTodo ? 'TODO' : 'COMPLETED',
+    status: statusName,
+    typedStatus: statusName,
     remark: '',
     note,
     waiting: isTodo && isWaiting(note),

@@ -44,6 +44,8 @@ export interface Block {
   state: State;
   /** TODO, COMPLETED, CANCELLED, or any other status as it was typed. */
   status: string;
+  /** The value of its Status line, such as `pending, running or failed`. Empty if it has no such line. */
+  typedStatus: string;
   /** The rest of its Status, such as `(not before the audit)`. */
   remark: string;
   note: string;

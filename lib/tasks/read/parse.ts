@@ -89,6 +89,7 @@ function toTask(block: Block, place: Omit<Task, keyof Block>): Task {
     title: block.title,
     state: block.state,
     status: block.status,
+    typedStatus: block.typedStatus,
     remark: block.remark,
     note: block.note,
     waiting: block.waiting,

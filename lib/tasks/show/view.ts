@@ -34,8 +34,10 @@ export function formatTextArchived(file: TaskFile, task: Task): string[] {
 /** Goes between the text of a task that waits and its question, so that the text is not taken for the answer. */
 export const ONLY_ANSWER_COUNTS = '  Only what is typed right after `ANSWER:` answers this:';
 
-export function formatStatus({ status, remark }: Block): string {
-  return remark ? `${status} ${remark}` : status;
+/** An open Status with a remark is given as typed, since it may be one phrase, as in `pending, running or failed`. */
+export function formatStatus({ state, status, typedStatus, remark }: Block): string {
+  if (!remark) return status;
+  return state === 'todo' ? typedStatus : `${status} ${remark}`;
 }
 
 /** One line of a task, cut to a width. Where some is left out, it says where to find the rest. */

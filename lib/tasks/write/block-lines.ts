@@ -115,12 +115,21 @@ function newValues(lines: Line[], task: Block, changes: Changes, now: string): P
   if (isNew && (status === undefined || (task.box && statusState(status) !== task.state))) status = task.status;
   if (isNew && !task.added) dates = [`added ${now} as ${id}`, dates].filter(Boolean).join(', ');
   if (completed) {
-    status = ['COMPLETED', ...remarksToKeep(status ?? '', task.state)].join(' ');
+    status = ['COMPLETED', ...openNameToKeep(status ?? ''), ...remarksToKeep(status ?? '', task.state)].join(' ');
     dates = dates ? withCompletedDate(dates, completed) : `completed ${completed} as ${task.id}`;
   }
   const note = isNew ? (changes.note ?? task.note) : changes.note;
   const needsNote = note || task.fields.note || isNew;
   return { status, note: needsNote ? note : undefined, dates };
+}
+
+/**
+ * Before a remark, the name of an open Status may be part of a person's phrase, so `pending, running or failed` leaves
+ * `(was pending)`. `TODO` is the program's own word.
+ */
+function openNameToKeep(status: string): string[] {
+  const { name, remark } = splitStatus(status);
+  return remark && statusState(status) === 'todo' && !name.includes('TODO') ? [`(was ${name})`] : [];
 }
 
 /** What is kept of a Status that is replaced: `cancelled - too costly` leaves `(was cancelled) - too costly`. */
