@@ -10,7 +10,7 @@ import { joinCalls, NO_CALL, namedIds, type ToolCall } from '../watch/tool-call'
 import type { Memory, Occasion } from './report-changes';
 
 /** A memory that another version has saved in another shape counts as missing. */
-const MEMORY_FORMAT = 4;
+const MEMORY_FORMAT = 5;
 
 const READ_AGAIN = [
   { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },

@@ -8,7 +8,7 @@ import { isEmptyAnswer, isEntryOfGate } from '../tasks/note-entries';
 import { linesOfTask } from '../tasks/read/block';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { formatName, indent } from '../tasks/show/as-typed';
-import { firstRows } from '../tasks/show/view';
+import { firstRows, formatUntick } from '../tasks/show/view';
 import { fileOf, type MergeHistory, tasksOf } from './match';
 import type { Three, Versions } from './versions';
 
@@ -31,7 +31,7 @@ export function describeUnseenEdits(
     return [
       `${formatName(task)} was completed on one side, without these words from the other:`,
       ...indent(firstRows(unseen, MOST_LINES, (line) => clip(line, 300), 'lines')),
-      `If the work does not meet them, ${move}set its Status back to TODO.`,
+      `If the work does not meet them, ${move}set its Status back to TODO${formatUntick([task])}.`,
     ];
   });
 }

@@ -17,6 +17,7 @@ import type { State } from '../tasks/read/model';
 import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
+import { formatUntick } from '../tasks/show/view';
 import type { Change } from './changes';
 import { formatLosses, type Losses } from './git-losses';
 
@@ -226,11 +227,11 @@ function formatReopening(changes: Change[]): string[] {
   const stopped = new Set(changes.flatMap(({ part, subject }) => (part === 'Status' ? subject : [])));
   const isUnmet = ({ part, subject, task }: Change) =>
     ['title', 'Note', 'text'].includes(part) && task?.state === 'completed' && !stopped.has(subject);
-  const names = [...new Set(changes.filter(isUnmet).map(({ subject }) => subject))];
-  if (names.length === 0) return [];
-  return [
-    `Completed already: ${clip(names.join(', '), 60)}. If the work does not meet this, set the Status back to TODO.`,
-  ];
+  const unmet = changes.filter(isUnmet);
+  if (unmet.length === 0) return [];
+  const names = clip([...new Set(unmet.map(({ subject }) => subject))].join(', '), 60);
+  const untick = formatUntick(unmet.flatMap(({ task }) => task ?? []));
+  return [`Completed already: ${names}. If the work does not meet this, set the Status back to TODO${untick}.`];
 }
 
 /** Another task comes first now, but nothing is wrong with the one that was next. */

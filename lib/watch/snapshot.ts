@@ -22,6 +22,7 @@ export interface Snapshot {
 export interface TaskSnapshot extends Identity {
   content: Content;
   state: State;
+  box: Task['box'];
   isFinishedByHand: boolean;
   /** It is in the current project, and could be next. */
   isReady: boolean;
@@ -71,7 +72,7 @@ export function takeSnapshot({ file, project }: Queue, archived: Archive, goal: 
 }
 
 function describeTask(source: Source, task: Task): TaskSnapshot {
-  const { id, formerIds, added, state } = task;
+  const { id, formerIds, added, state, box } = task;
   const content = contentOf(source, task);
   return {
     id,
@@ -81,6 +82,7 @@ function describeTask(source: Source, task: Task): TaskSnapshot {
     project: { name: redact(task.project.name) },
     content,
     state,
+    box,
     isFinishedByHand: isFinishedByHand(source, task),
     isReady: false,
     heading: redact(task.heading.path.join(' > ')),

@@ -17,7 +17,7 @@ async function start(text = TASKS) {
 }
 
 describe.each([
-  ...['a71db15', '333b2e6', 'e3f7901'].map((commit) => [
+  ...['a71db15', '333b2e6', 'e3f7901', '74e71e5'].map((commit) => [
     `is that of ${commit}`,
     () => readFileSync(`${HOME}/test/fixtures/format-1-${commit}/hook-memory.json`, 'utf8'),
   ]),

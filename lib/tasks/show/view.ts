@@ -3,6 +3,7 @@
 import { clip, printable } from '../../signal';
 import { needsId, openSteps } from '../queue';
 import type { Block, NestedHeading, Task, TaskFile } from '../read/model';
+import { boxState } from '../read/syntax';
 import { formatAsTyped, formatName } from './as-typed';
 import { formatHeadingTexts, quoteName } from './details';
 import { headingsOverAny, headingTextsOf, textOf, textUnder } from './written';
@@ -38,6 +39,11 @@ export const ONLY_ANSWER_COUNTS = '  Only what is typed right after `ANSWER:` an
 export function formatStatus({ state, status, typedStatus, remark }: Block): string {
   if (!remark) return status;
   return state === 'todo' ? typedStatus : `${status} ${remark}`;
+}
+
+/** Follows the advice to set a Status back to TODO, because a ticked box keeps a task completed whatever its Status. */
+export function formatUntick(tasks: Pick<Block, 'box'>[]): string {
+  return tasks.some(({ box }) => box && boxState(box) === 'completed') ? ' and untick the box' : '';
 }
 
 /** One line of a task, cut to a width. Where some is left out, it says where to find the rest. */
