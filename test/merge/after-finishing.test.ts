@@ -62,9 +62,26 @@ describe('merge quotes what the work never saw', () => {
     ['as P1-A1\n', `$&  - [ ] ${WORDS}\n`, `- [ ] ${WORDS}`],
     ['P1-A1: a', `$& ${WORDS}`, `a ${WORDS}`],
     ['TODO', `TODO (${WORDS})`, `(${WORDS})`],
+    ...['on hold', 'on hold - design not final', 'blocked', 'blocked (see mail)', 'pending, or running'].map(
+      (status) => ['TODO', status, status],
+    ),
+    ['- P1-A1', '- [~] P1-A1', '[~]'],
   ])('where %j became %j', async (from, to, quote) => {
     for (const sides of bothWays([COMPLETE], [change(from, to)])) {
       const cure = 'If the work does not meet them, set its Status back to TODO.';
+      expect(await linesAfterMerging(sides)).toEqual([SAID, `  ${quote}`, cure]);
+    }
+  });
+
+  test.each([
+    ['cancelled', [change('TODO', 'cancelled')], [COMPLETE]],
+    ["won't do, too dear", [change('TODO', "won't do, too dear")], [COMPLETE]],
+    ['CANCELLED', [change('P1-A1: a', 'P1-A1: ~~a~~')], [COMPLETE]],
+    ['dropped', [change('TODO', 'dropped'), ['archive']], [COMPLETE]],
+    ['dropped', [change('TODO', 'dropped')], FINISH],
+  ])('and the cancellation %j, without the advice to reopen the task (%#)', async (quote, cancel, complete) => {
+    for (const sides of bothWays(complete, cancel)) {
+      const cure = 'That side has cancelled it, so check whether the work must be undone.';
       expect(await linesAfterMerging(sides)).toEqual([SAID, `  ${quote}`, cure]);
     }
   });
@@ -77,6 +94,7 @@ describe('merge quotes what the work never saw', () => {
   test.each([
     ['both sides have the words', [TYPE_BELOW, COMPLETE], [TYPE_BELOW]],
     ['the task was cancelled', [change('TODO', 'cancelled')], [TYPE_BELOW]],
+    ['the other side only started on it', [COMPLETE], [change('TODO', 'in progress')]],
     ['the other side only counted a failure', [COMPLETE], [change('Note:', '$& VERIFY: failed 1/5')]],
   ])('but nothing where %s', async (_, ours, theirs) => {
     expect(await linesAfterMerging([ours, theirs])).toEqual([]);
