@@ -90,12 +90,12 @@ async function takeNotice(conversation: Conversation, occasion: Occasion): Promi
   return lines.join('\n');
 }
 
-function toOccasion({ subagentTool }: Host, moment: Moment, event: HookEvent): Occasion {
+function toOccasion(host: Host, moment: Moment, event: HookEvent): Occasion {
   const transcript = typeof event.transcript_path === 'string' ? event.transcript_path : undefined;
   if (moment !== 'tool') return { call: NO_CALL, reader: 'agent', isStart: moment === 'start', transcript };
   let reader: Occasion['reader'] = 'agent';
-  if (subagentTool) reader = event.tool_name === subagentTool ? 'agentAfterSubagent' : 'unknown';
-  return { call: readToolCall(event), reader, isStart: false, transcript };
+  if (host.subagentTool) reader = event.tool_name === host.subagentTool ? 'agentAfterSubagent' : 'unknown';
+  return { call: readToolCall(event, host), reader, isStart: false, transcript };
 }
 
 /** A host may run hooks in the agent's working folder. That counts only if it is a worktree with its own active.md. */

@@ -27,6 +27,10 @@ export interface Host {
   subagentTool?: string;
   /** Whether the text of our reply may never reach the model. */
   mayDropReply?(event: HookEvent): boolean;
+  /** A field in a tool's response that the model never gets. */
+  hookOnlyField?: string;
+  /** Whether the event says that the model gets only a part of the tool's output. */
+  hasCutOutput?(event: HookEvent): boolean;
   /** The variable that names the project's folder, if the host runs hooks in the agent's working folder. */
   projectVariable?: string;
   /** It loads the rule's file itself, so the start hook leaves the rule out. */
@@ -50,6 +54,10 @@ export interface Host {
  * cmd.exe passes these words on as arguments, which `hook` ignores.
  */
 const EXIT_0 = '; exit 0';
+
+function responseOf(event: HookEvent): Record<string, unknown> {
+  return (event.tool_response ?? {}) as Record<string, unknown>;
+}
 
 /** A reply may have no other key, or Codex drops it. */
 function sharedReply(hookEventName: string, additionalContext: string): object {
@@ -121,6 +129,9 @@ const claude: Host = {
   ...sharedShapes(10),
   settings: '.claude/settings.json',
   events: { SessionStart: 'start', UserPromptSubmit: 'prompt', PostToolUse: 'tool', PostToolUseFailure: 'tool' },
+  // A diff of the files that a command has changed. It has the command's output if that was redirected to a file.
+  hookOnlyField: 'bashEditDiff',
+  hasCutOutput: (event) => !!responseOf(event).persistedOutputPath,
   projectVariable: 'CLAUDE_PROJECT_DIR',
   otherSender: (event) => ('cursor_version' in event ? 'cursor' : undefined),
   command: ({ fromRoot }) => `node ${runBelow(FIND_PROJECT, fromRoot)} hook claude ${EXIT_0}`,
@@ -158,7 +169,7 @@ const gemini: Host = {
   events: { SessionStart: 'start', BeforeAgent: 'prompt', AfterTool: 'tool' },
   subagentTool: 'invoke_agent',
   // A tool's own error, such as a missing file. A shell command that exits with 1 is not one.
-  mayDropReply: ({ tool_response: response }) => !!(response as { error?: unknown } | undefined)?.error,
+  mayDropReply: (event) => !!responseOf(event).error,
   command: ({ fromRoot }) => `node ${fromRoot} hook gemini ${EXIT_0}`,
   oldCommands: ({ fromRoot }) => [`node ${fromRoot} hook gemini || exit 0`],
   needs:

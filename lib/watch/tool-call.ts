@@ -46,19 +46,27 @@ export const TOKENS_OF: Record<string, string[]> = {
   complete: ['COMPLETE', 'ALREADY_COMPLETE', 'VERIFY', 'WAITING'],
 };
 
+/** How a host's event differs from what its model gets. setup/hosts.ts has these for each host. */
+interface OutputRules {
+  hookOnlyField?: string;
+  hasCutOutput?(event: HookEvent): boolean;
+}
+
 /** Every host has `tool_input`. Each has its own field for the output, so all the other fields are searched. */
-export function readToolCall({ tool_input: input, ...rest }: HookEvent): ToolCall {
+export function readToolCall(event: HookEvent, { hookOnlyField, hasCutOutput }: OutputRules = {}): ToolCall {
+  const { tool_input: input, ...rest } = event;
   const command = String((input as { command?: unknown } | undefined)?.command ?? '');
   const script = isPatch(command) ? '' : command;
   const commands = readTaskCommands(script);
-  const output = script ? JSON.stringify(rest) : '';
+  const output = script ? JSON.stringify(rest, (key, value) => (key === hookOnlyField ? undefined : value)) : '';
   const hasFailed = String(rest.hook_event_name).endsWith('Failure');
+  const mayBeCut = Buffer.byteLength(output) >= LONG_OUTPUT || hasCutOutput?.(event);
   return {
     commands,
     tokens: readTokens(commands, output),
     gitEffect: findGitEffect(script, { hasFailed, output }),
     input: hasFailed ? undefined : input,
-    output: Buffer.byteLength(output) < LONG_OUTPUT ? output : undefined,
+    output: mayBeCut ? undefined : output,
   };
 }
 

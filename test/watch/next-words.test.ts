@@ -60,6 +60,29 @@ describe('it is printed', () => {
     expect(await complete('P1-A1', (lines) => [noise, ...lines])).toBe(said);
   });
 
+  describe("where Claude Code's event has what its model never gets", () => {
+    async function completeWith(redirection, toResponse) {
+      const { project, tool } = await start();
+      const { stdout } = await project.run(['complete', 'P1-A1']);
+      const command = `npm run -s task:complete -- P1-A1 ${redirection}`;
+      return tool({ tool_input: { command }, tool_response: toResponse(stdout) });
+    }
+    const diffOf = (text) => ({ files: [{ hunks: [{ lines: text.split('\n').map((line) => `+${line}`) }] }] });
+
+    test('in the diff of a file that the output went to', async () => {
+      const toResponse = (text) => ({ stdout: '@@OK:COMPLETE:P1-A1@@', bashEditDiff: diffOf(text) });
+      expect(await completeWith('| tee out.txt | tail -1', toResponse)).toBe(PRINTED);
+    });
+
+    test('in an output that it has moved to a file, whose token still shows who completed the task', async () => {
+      expect(await completeWith('', (stdout) => ({ stdout, persistedOutputPath: 'result.txt' }))).toBe(PRINTED);
+    });
+
+    test('but a long diff beside a whole output changes nothing', async () => {
+      expect(await completeWith('', (stdout) => ({ stdout, bashEditDiff: diffOf('x'.repeat(30_000)) }))).toBe('');
+    });
+  });
+
   test('after a call whose notice was postponed, since its output is not saved', async () => {
     const { project, hook, tool } = await start([NOTE], { host: 'cursor' });
     const { stdout } = await project.run(['complete', 'P1-A1']);
