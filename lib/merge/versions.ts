@@ -17,7 +17,7 @@
 //     disputes.ts        finds the ids that both sides gave out
 //   clean-merge.ts       redoes the merge where git reported no conflict, but put text under the wrong task
 //   repairFiles          always
-//     lost-edits.ts      gives an archived task the edit that git's rerere has dropped
+//     lost-edits.ts      gives an archived task the other side's change, where active.md no longer has it
 //     copies.ts          makes one block of a task that appears twice
 //     renumber.ts        replaces the ids that could mean two tasks
 //     unseen-edits.ts    quotes what one side typed in a task that the other side completed

@@ -100,3 +100,61 @@ describe('merge quotes what the work never saw', () => {
     expect(await linesAfterMerging([ours, theirs])).toEqual([]);
   });
 });
+
+describe('a change that a formatter could have made, in a task that the other side has archived', () => {
+  const FENCE = '```\nall:\n    make\n```';
+  const withText = (task, text) => `${task}\n${text}\n`;
+  const reportOf = (names) => `archive.md gets the other side's small changes, such as spacing or markup, in ${names}.`;
+  const RESOLVED = 'Resolved. Stage it with: git add active.md';
+
+  test.each([
+    ['a `>` before its text', withText(A, '5 errors'), '5 errors', '>5 errors'],
+    ['a tab in a fence', withText(A, FENCE), '    make', '\tmake'],
+    ['a second space in backticks', withText(A, 'Split at `a b`.'), 'a b`', 'a  b`'],
+    ['the same in its title', A.replace(': a', ': Split at `a b`'), 'a b`', 'a  b`'],
+    ['the same in its Note', A.replace('Note:', '$& split at `a b`'), 'a b`', 'a  b`'],
+    ['a `>` in an indented task', withText(A, '  5 errors').replace(/^(?=.)/gm, '  '), '5 errors', '>5 errors'],
+  ])('reaches the archived block: %s', async (_, task, from, to) => {
+    const [finishing, typing] = [FINISH, [change(from, to)]];
+    for (const sides of bothWays(finishing, typing)) {
+      const project = await conflicted(...sides, { 'active.md': board(task, B) });
+      const archived = project.read('archive.md');
+      expect((await project.run(['merge'])).lines).toEqual([reportOf('P1-A1'), `${RESOLVED} archive.md`]);
+      expect([project.read('archive.md'), project.read().includes('P1-A1')]).toEqual([
+        archived.replace(from, to),
+        false,
+      ]);
+      const files = project.snapshot();
+      await project.run(['merge']);
+      expect(project.snapshot()).toEqual(files);
+    }
+  });
+
+  test('reaches it in a rebase and in a squash too', async () => {
+    for (const how of [['rebase'], ['merge', '--squash']]) {
+      for (const sides of bothWays(FINISH, [change('5 errors', '>$&')])) {
+        const project = await diverge(...sides, { 'active.md': board(withText(A, '5 errors'), B) });
+        expect([project.tryGit(...how, 'side'), await project.token('merge')]).toEqual([false, '@@OK:MERGED@@']);
+        expect(project.read('archive.md')).toContain('\n>5 errors\n');
+      }
+    }
+  });
+
+  test('gets one line for all such tasks', async () => {
+    const files = { 'active.md': board(withText(A, '*One*'), withText(B, '*Two*')) };
+    const project = await conflicted([['complete', 'P1-A2'], ...FINISH], [change(/\*/g, '_')], files);
+    expect((await project.run(['merge'])).lines).toEqual([reportOf('P1-A1, P1-A2'), `${RESOLVED} archive.md`]);
+  });
+
+  test.each([
+    ['deleted that line', 'Keep *all*.', '\nKeep *all*.\n', '', [/\*/g, '_']],
+    ['reworded that line', 'Keep *all*.', 'Keep', 'Drop', [/\*/g, '_']],
+    ['deleted that fence', FENCE, `\n${FENCE}\n`, '', ['```\n', '``` \n']],
+  ])('is dropped without a conflict where the other side has %s', async (_, text, from, to, formatting) => {
+    for (const sides of bothWays([change(from, to), ...FINISH], [change(...formatting)])) {
+      const project = await conflicted(...sides, { 'active.md': board(withText(A, text), B) });
+      const archived = project.read('archive.md');
+      expect([(await project.run(['merge'])).lines, project.read('archive.md')]).toEqual([[RESOLVED], archived]);
+    }
+  });
+});

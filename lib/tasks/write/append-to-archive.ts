@@ -26,7 +26,7 @@ export function withArchived(log: TaskFile, from: TaskFile, tasks: Task[], day: 
 }
 
 /** In the log, an indented block would read as part of the one above it. */
-function unindentedBlock(file: TaskFile, task: Task): Line[] {
+export function unindentedBlock(file: TaskFile, task: Task): Line[] {
   const indent = indentOf(textAt(file.lines, task.start));
   return linesOfTask(file, task).map((line) =>
     line.text.startsWith(indent) ? withText(line, line.text.slice(indent.length)) : line,
