@@ -123,7 +123,7 @@ async function loadReports(root: string) {
 async function atStart(root: string, host: Host, conversation: Conversation, notice: string): Promise<Report> {
   const { ruleText } = await import('../setup/rule.js');
   const rule = host.loadsRule ? '' : `${ruleText(root).slice(0, LONGEST_RULE - notice.length)}\n`;
-  const goal = (await import('../flows/intent.js')).formatGoal(root, () => conversation.readGoal());
+  const goal = (await import('../flows/goal.js')).formatGoal(root, () => conversation.readGoal());
   const reports = await loadReports(root);
   const list = await reports.list();
   const age = await reports.age();

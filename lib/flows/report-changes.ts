@@ -31,7 +31,8 @@ import { isReproduced, toReplayText } from '../watch/replay';
 import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
-import { clipGoal, formatIntentConflict, goalOf, linesPastClip, readIntent } from './intent';
+import { clipGoal, goalOf, linesPastClip } from './goal';
+import { formatIntentConflict, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 

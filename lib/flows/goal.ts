@@ -1,0 +1,78 @@
+// Finds the goal in INTENT.md, and cuts it to the length that the agent is sent.
+
+import { clip, printable } from '../signal';
+import { INTENT } from '../system/root';
+import type { Heading } from '../tasks/read/model';
+import { formatIntentConflict, isTemplateLine, parseIntent, readIntent, sidesOfConflict } from './intent';
+
+const LONGEST_GOAL = 600;
+
+/** For `goal`, this takes `Our goals`, `1. Goal for May` or `Goal: ship v2`, but not `Non-goals` or `Previous goal`. */
+function headingPattern(noun: string): RegExp {
+  const adjectives = '(?:(?:the|our|my|main|current|overall|primary|project|product)\\s+)*';
+  const ending = '(?:$|[:：–—-][*_\\s]*(.*)|\\s(?=(?:for|of|and|&)\\s|statement))';
+  return new RegExp(`^[^a-z]*${adjectives}(?:${noun})s?[*_\\s]*${ending}`, 'i');
+}
+
+/** The second kind of heading counts only where the first has no text. */
+const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
+
+/** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
+export function goalOf(intent: string, readEarlier: () => string[]): string[] {
+  const sides = sidesOfConflict(intent);
+  if (!sides) return findGoal(intent);
+  const ours = findGoal(sides.ours);
+  return ours.join('\n') === findGoal(sides.theirs).join('\n') ? ours : readEarlier();
+}
+
+/** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
+function findGoal(intent: string): string[] {
+  const { lines, headings } = parseIntent(intent);
+  const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !isTemplateLine(line));
+  for (const noun of GOAL_NOUNS) {
+    const section = textOf(findSection(lines, headings, headingPattern(noun)));
+    if (section.length > 0) return section;
+  }
+  return startOf(textOf(lines));
+}
+
+export function formatGoal(root: string, readEarlier: () => string[]): string[] {
+  const intent = readIntent(root);
+  const goal = clipGoal(goalOf(intent, readEarlier));
+  return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
+}
+
+/** As much of the goal as the agent is sent, in one line. */
+export function clipGoal(lines: string[]): string {
+  return clip(lines.join(' '), LONGEST_GOAL);
+}
+
+/** The lines that `clipGoal` cuts or leaves out. */
+export function linesPastClip(lines: string[]): string[] {
+  return lines.slice(countWithinLimit(lines));
+}
+
+/** How many lines fit whole in the length of a goal. */
+function countWithinLimit(lines: string[]): number {
+  let length = 0;
+  for (const [i, line] of lines.entries()) {
+    length += printable(i === 0 ? line : ` ${line}`).length;
+    if (length > LONGEST_GOAL) return i;
+  }
+  return lines.length;
+}
+
+/** It includes the first line that does not fit, so that `clipGoal` ends in an ellipsis. */
+function startOf(lines: string[]): string[] {
+  return lines.slice(0, countWithinLimit(lines) + 1);
+}
+
+/** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */
+function findSection(lines: string[], headings: Heading[], pattern: RegExp): string[] {
+  const [goal] = headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
+  if (!goal) return [];
+  const inHeading = pattern.exec(goal.name)?.[1] ?? '';
+  // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
+  const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
+  return [inHeading, ...lines.slice(goal.body, next?.at)];
+}
