@@ -24,3 +24,10 @@ How sure we are, and what would change our mind.
 
 What is done, and what is not.
 `;
+
+/** The source of a pattern for any of a template's sentences. A formatter may have wrapped them anew. */
+export function sentencePatternOf(template: string): string {
+  const sentences = template.match(/[A-Z][^.\n]*\./g) ?? [];
+  const patterns = sentences.map((sentence) => sentence.replace(/[.[\]]/g, '\\$&').replaceAll(' ', '\\s+'));
+  return `(?:${patterns.join('|')})`;
+}

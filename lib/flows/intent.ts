@@ -10,7 +10,7 @@ import { readHeading } from '../tasks/read/headings';
 import { describeLines, frontMatterLength } from '../tasks/read/hidden';
 import { takeSide } from '../tasks/read/markers';
 import type { Heading } from '../tasks/read/model';
-import { INTENT_TEMPLATE } from '../templates';
+import { INTENT_TEMPLATE, sentencePatternOf } from '../templates';
 
 const TEMPLATE_LINES = new Set(INTENT_TEMPLATE.split('\n'));
 const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
@@ -55,11 +55,17 @@ export function sidesOfConflict(intent: string): { ours: string; theirs: string 
   return { ours: joinLines(takeSide(lines, 'ours')), theirs: joinLines(takeSide(lines, 'theirs')) };
 }
 
-/** Its lines, without keys, front matter and comments, and the headings among them. */
-export function parseIntent(intent: string): { lines: string[]; headings: Heading[] } {
+export interface ParsedIntent {
+  /** Without keys, front matter, comments and the template's sentences. */
+  lines: string[];
+  headings: Heading[];
+}
+
+export function parseIntent(intent: string): ParsedIntent {
   const all = redactedLines(intent);
-  const body = all.slice(frontMatterLength(all.map((text) => ({ text }))));
-  const lines = body.join('\n').replace(COMMENT, '').split('\n');
+  const body = all.slice(frontMatterLength(all.map((text) => ({ text })))).join('\n');
+  const template = new RegExp(`${sentencePatternOf(INTENT_TEMPLATE)} *`, 'g');
+  const lines = body.replace(COMMENT, '').replace(template, '').split('\n');
   return { lines, headings: readHeadingsOf(lines) };
 }
 

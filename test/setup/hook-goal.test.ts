@@ -44,10 +44,11 @@ describe('the start hook', () => {
     expect(await goalOf(open(board()).write({ 'INTENT.md': intent }))).toBe(goal);
   });
 
-  test('gives no part of the template', async () => {
+  test('gives no part of the template, however it is wrapped', async () => {
     const project = new Project();
     await project.run(['init']);
     expect(await goalOf(project)).toBeUndefined();
+    expect(await goalOf(project.change('and how we', '$&\n', 'INTENT.md'))).toBeUndefined();
     expect(await goalOf(project.change('## Evidence', 'A shed.\n\n$&', 'INTENT.md'))).toBe('A shed.');
   });
 });

@@ -11,7 +11,7 @@
 //   Do not delete CNAME.                                 and this one
 
 import { redact, redactLines } from '../../secrets';
-import { ACTIVE_TEMPLATE } from '../../templates';
+import { ACTIVE_TEMPLATE, sentencePatternOf } from '../../templates';
 import { positionsBetween, textAt } from '../lines';
 import { answersOf } from '../note-entries';
 import { hasTextAfterComment, opensComment } from '../read/asides';
@@ -124,10 +124,8 @@ function unindent(lines: string[]): string[] {
   });
 }
 
-/** The template's sentences are for the person. A formatter may have wrapped them anew. */
+/** The template's sentences are for the person. */
 function withoutTemplate(lines: string[]): string[] {
-  const sentences = ACTIVE_TEMPLATE.match(/\bTo [^.]*\./g) ?? [];
-  const patterns = sentences.map((sentence) => sentence.replace(/[.[\]]/g, '\\$&').replaceAll(' ', '\\s+'));
-  const text = lines.join('\n').replace(new RegExp(`(?:${patterns.join('|')}) *\n?`, 'g'), '');
+  const text = lines.join('\n').replace(new RegExp(`${sentencePatternOf(ACTIVE_TEMPLATE)} *\n?`, 'g'), '');
   return text.trim() ? text.trimEnd().split('\n') : [];
 }
