@@ -14,7 +14,7 @@ const MEMORY_FORMAT = 5;
 
 const READ_AGAIN = [
   { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },
-  { name: INTENT, line: `${INTENT} has changed. Read the goal in it again.` },
+  { name: INTENT, line: `${INTENT} has changed. Read it again.` },
 ];
 
 interface Stamp {

@@ -3,7 +3,14 @@
 import { clip, printable } from '../signal';
 import { INTENT } from '../system/root';
 import type { Heading } from '../tasks/read/model';
-import { formatIntentConflict, isTemplateLine, parseIntent, readIntent, sidesOfConflict } from './intent';
+import {
+  formatIntentConflict,
+  isTemplateLine,
+  type ParsedIntent,
+  parseIntent,
+  readIntent,
+  sidesOfConflict,
+} from './intent';
 
 const LONGEST_GOAL = 600;
 
@@ -19,21 +26,23 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 /** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
 export function goalOf(intent: string, readEarlier: () => string[]): string[] {
+  const linesIn = (text: string) => findGoal(parseIntent(text)).lines;
   const sides = sidesOfConflict(intent);
-  if (!sides) return findGoal(intent);
-  const ours = findGoal(sides.ours);
-  return ours.join('\n') === findGoal(sides.theirs).join('\n') ? ours : readEarlier();
+  if (!sides) return linesIn(intent);
+  const ours = linesIn(sides.ours);
+  return ours.join('\n') === linesIn(sides.theirs).join('\n') ? ours : readEarlier();
 }
 
-/** The lines of the section that states the goal, or else the file's start. The template's lines are left out. */
-function findGoal(intent: string): string[] {
-  const { lines, headings } = parseIntent(intent);
+/** The section that states the goal, or else the file's start. The template's lines are left out. */
+export function findGoal(parsed: ParsedIntent): { lines: string[]; heading?: Heading } {
   const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !isTemplateLine(line));
-  for (const noun of GOAL_NOUNS) {
-    const section = textOf(findSection(lines, headings, headingPattern(noun)));
-    if (section.length > 0) return section;
+  for (const pattern of GOAL_NOUNS.map(headingPattern)) {
+    // Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`.
+    const [heading] = parsed.headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
+    const lines = heading ? textOf(readSection(parsed, heading, pattern)) : [];
+    if (lines.length > 0) return { lines, heading };
   }
-  return startOf(textOf(lines));
+  return { lines: startOf(textOf(parsed.lines)) };
 }
 
 export function formatGoal(root: string, readEarlier: () => string[]): string[] {
@@ -67,10 +76,8 @@ function startOf(lines: string[]): string[] {
   return lines.slice(0, countWithinLimit(lines) + 1);
 }
 
-/** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */
-function findSection(lines: string[], headings: Heading[], pattern: RegExp): string[] {
-  const [goal] = headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
-  if (!goal) return [];
+/** The words after the heading's colon, and then the lines under it. */
+function readSection({ lines, headings }: ParsedIntent, goal: Heading, pattern: RegExp): string[] {
   const inHeading = pattern.exec(goal.name)?.[1] ?? '';
   // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
   const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));

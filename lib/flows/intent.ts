@@ -1,4 +1,4 @@
-// Reads INTENT.md. goal.ts finds the goal in it, and its age is measured in age/.
+// Reads INTENT.md. goal.ts finds the goal in it, intent-lines.ts lists its lines for the hook, and age/ measures its age.
 
 import { join } from 'node:path';
 import { Failure, isExpected, redactedLines } from '../signal';

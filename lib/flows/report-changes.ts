@@ -33,6 +33,7 @@ import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
 import { clipGoal, goalOf, linesPastClip } from './goal';
 import { formatIntentConflict, readIntent } from './intent';
+import { linesOfIntent } from './intent-lines';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -69,7 +70,9 @@ export async function startMemory(root: string, call: ToolCall): Promise<Memory>
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
   const { queue, snapshot, fileTexts } = await readFiles(root, earlier, call);
-  const reproduced = [ACTIVE, INTENT].filter((name) =>
+  // What is typed during a conflict in INTENT.md waits. It must not pass for a part of the edit that ends the conflict.
+  const hadConflict = formatIntentConflict(earlier.fileTexts[INTENT] ?? '').length > 0;
+  const reproduced = (hadConflict ? [ACTIVE] : [ACTIVE, INTENT]).filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
   const selection = selectChanges(earlier.snapshot, snapshot, { call, reproduced, queue });
@@ -87,12 +90,9 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
     },
   );
   const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
-  return { lines: isStart ? lines : [...formatNewConflict(earlier.fileTexts, fileTexts), ...lines], memory };
-}
-
-/** A conflict in INTENT.md is named once, when it appears. */
-function formatNewConflict(before: Reading['fileTexts'], after: Reading['fileTexts']): string[] {
-  return formatIntentConflict(before[INTENT] ?? '').length > 0 ? [] : formatIntentConflict(after[INTENT] ?? '');
+  // A conflict is named once, when it appears.
+  const conflict = isStart || hadConflict ? [] : formatIntentConflict(fileTexts[INTENT] ?? '');
+  return { lines: [...conflict, ...lines], memory };
 }
 
 /**
@@ -104,19 +104,22 @@ async function readFiles(
   earlier: Reading,
   { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
-  const intent = readIntent(root);
-  const goal = intent.trim() || gitEffect ? goalOf(intent, () => earlier.snapshot.goal) : earlier.snapshot.goal;
-  const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${intent}\n`) };
+  const text = readIntent(root);
+  const intent = {
+    goal: text.trim() || gitEffect ? goalOf(text, () => earlier.snapshot.goal) : earlier.snapshot.goal,
+    intentLines: linesOfIntent(text, earlier.snapshot.intentLines),
+  };
+  const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${text}\n`) };
 
   const isMissing = !versionOfFile(join(root, ACTIVE));
   if (isMissing && gitEffect)
-    return { snapshot: { ...EMPTY_SNAPSHOT, goal }, fileTexts: { ...fileTexts, [ACTIVE]: '' } };
+    return { snapshot: { ...EMPTY_SNAPSHOT, ...intent }, fileTexts: { ...fileTexts, [ACTIVE]: '' } };
   const workspace = openWorkspace({ ...QUICK, root, readSettings: false });
   // `readTaskFile` would wait a second for a missing or empty file, and then read it as having no tasks.
   const queue = isMissing ? undefined : await readQueue(workspace);
-  if (!queue) return { snapshot: { ...earlier.snapshot, goal }, fileTexts };
+  if (!queue) return { snapshot: { ...earlier.snapshot, ...intent }, fileTexts };
 
-  const snapshot = takeSnapshot(queue, readNewlyArchived(workspace, earlier.snapshot, queue), goal);
+  const snapshot = takeSnapshot(queue, readNewlyArchived(workspace, earlier.snapshot, queue), intent);
   return { queue, snapshot, fileTexts: { ...fileTexts, [ACTIVE]: toReplayText(`${joinLines(queue.file.lines)}\n`) } };
 }
 

@@ -6,16 +6,14 @@
 // Words that are merely in a call's input prove nothing. A needless notice costs little; a missed one costs an hour.
 
 import { printable } from '../signal';
-import { ACTIVE, INTENT } from '../system/root';
 import { wordsOf } from '../tasks/compare';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
-import type { Change } from './changes';
+import { type Change, fileOf } from './changes';
 import { hasToken, idsPutOnTop, TOKENS_OF, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall, reproduced: string[]): Set<Change> {
-  const isInReproducedFile = ({ part }: Change) => reproduced.includes(part === 'goal' ? INTENT : ACTIVE);
-  const proven = changes.filter((change) => isInReproducedFile(change) || isShownByToken(change, call));
+  const proven = changes.filter((change) => reproduced.includes(fileOf(change)) || isShownByToken(change, call));
   return new Set([...proven, ...findOwnEntries(changes, call)]);
 }
 

@@ -1,11 +1,13 @@
 // What differs between two snapshots, whoever changed it. authorship.ts then says which changes are the agent's own.
 
+import { ACTIVE, INTENT } from '../system/root';
 import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edits';
 import { followTasks } from '../tasks/identity';
-import { groupBy } from '../tasks/pairing';
+import { groupBy, subtract } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
 import { formatName } from '../tasks/show/as-typed';
-import { type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
+import { quoteName } from '../tasks/show/details';
+import { type IntentLine, type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
 import type { ToolCall } from './tool-call';
 
 /** `was` and `now` are a line before and after, except where a part says otherwise. */
@@ -20,7 +22,8 @@ export interface Change extends LineEdit {
     | 'text for no open task'
     | 'current project' // Its name.
     | 'next' // `was` is the id of the task that was next.
-    | 'goal';
+    | 'goal'
+    | 'intent text'; // A line of INTENT.md outside the goal.
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
   /** Where text that is not a task's own is, as in `under "Billing"`. */
@@ -50,6 +53,10 @@ export interface Comparison {
   own: Set<Change>;
   /** Replaying the call's edit reproduces active.md. */
   isOwnEdit: boolean;
+}
+
+export function fileOf({ part }: Change): string {
+  return part === 'goal' || part === 'intent text' ? INTENT : ACTIVE;
 }
 
 /** Whether the change finishes or deletes its task. */
@@ -94,6 +101,7 @@ export function compareSharedParts(before: Snapshot, after: Snapshot, watched: F
     ...findTextForNoOpenTask(before, after),
     ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
     ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
+    ...findNewIntentText(before.intentLines, after.intentLines),
   ];
 }
 
@@ -124,6 +132,19 @@ function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
     return compareLines(linesOf(earlier.get(place)), linesOf(texts))
       .filter(({ was, now }) => now !== undefined && now !== was && unseen.has(now))
       .map((edit): Change => ({ ...edit, part: 'text for no open task', place: place as string }));
+  });
+}
+
+/** The lines outside the goal that are new or reworded, or that have moved to another heading. */
+function findNewIntentText(before: IntentLine[] = [], after: IntentLine[] = []): Change[] {
+  const notInPlace = subtract(after, before, ({ heading, text }) => `${heading}\n${text}`);
+  const headingOf = new Map(notInPlace.filter(({ isInGoal }) => !isInGoal).map(({ text, heading }) => [text, heading]));
+  const textsOf = (lines: IntentLine[]) => lines.map(({ text }) => text);
+  return compareLines(textsOf(before), textsOf(after)).flatMap(({ was, now = '' }): Change[] => {
+    const name = headingOf.get(now);
+    if (name === undefined) return [];
+    const place = name ? `under ${quoteName({ name })}` : 'at the top';
+    return [{ part: 'intent text', was: was === now ? undefined : was, now, place }];
   });
 }
 

@@ -18,7 +18,7 @@ import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
 import { formatUntick } from '../tasks/show/view';
-import type { Change } from './changes';
+import { type Change, fileOf } from './changes';
 import { formatLosses, type Losses } from './git-losses';
 
 /** In characters. The rest of the 2,000 is for the age fact, which may follow. */
@@ -33,7 +33,7 @@ const SCALES = [
   { statements: 1, quotes: 150, next: 0 },
 ];
 
-/** In characters. The goal's start and a longer line may not both fit in a notice. */
+/** In characters. A longer line of INTENT.md may not fit in a notice beside its other parts. */
 const LONG_LINE = 300;
 
 /** After such a change the agent may have to take another task. */
@@ -80,8 +80,8 @@ export function formatNotice(changes: Change[], { losses, queue, titleOnly, goal
     lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfGoalAlone = [...changes, ...(losses?.changes ?? [])].every(({ part }) => part === 'goal');
-  return lines.length === 0 || isOfGoalAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
+  const isOfIntentAlone = [...changes, ...(losses?.changes ?? [])].every((change) => fileOf(change) === INTENT);
+  return lines.length === 0 || isOfIntentAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
 }
 
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
@@ -130,6 +130,8 @@ function describe(change: Change): string {
       return `The current project is now ${clip(now ?? '', 80)}.`;
     case 'goal':
       return `The goal in ${INTENT} is now:`;
+    case 'intent text':
+      return `${describeEdit(change)} in ${INTENT}, ${place}:`;
     case 'next':
       return '';
   }
@@ -186,19 +188,21 @@ function quote(change: Change): string {
   return appended ? `… ${appended}` : (change.now ?? change.was ?? '');
 }
 
-/** People type at the end of the Note, and so add to the agent's last entry. That entry is not repeated. */
-function findAppended({ part, was, now }: Change): string | undefined {
-  return part === 'Note' && was && now && !isEmptyAnswer(was) ? findAppendedWords(was, now) : undefined;
+/**
+ * The words that were added to a line, where its start is not repeated. People type at the end of the Note, and so add
+ * to the agent's last entry. A line of INTENT.md may be a whole paragraph, whose end would not fit in the notice.
+ */
+function findAppended(change: Change): string | undefined {
+  const { part, was, now } = change;
+  if (!was || !now) return undefined;
+  const omitsStart = part === 'Note' ? !isEmptyAnswer(was) : fileOf(change) === INTENT && was.length > LONG_LINE;
+  return omitsStart ? findAppendedWords(was, now) : undefined;
 }
 
-/** The goal's start, and any new line that comes later. Of a long line that has grown, the new words are enough. */
+/** The goal's start, and any new line that comes later. */
 function quoteGoal({ start, rest }: Goal, changes: Change[]): string[] {
-  const later = changes.flatMap(({ was = '', now }) => {
-    if (!now || !rest.includes(now)) return [];
-    const appended = was.length > LONG_LINE && findAppendedWords(was, now);
-    return appended ? `… ${appended}` : now;
-  });
-  return [start || '(none)', ...later];
+  const later = changes.filter(({ now }) => now && rest.includes(now));
+  return [start || '(none)', ...later.map(quote)];
 }
 
 function formatStatements(statements: Statement[], budget: number): string[] {
@@ -217,9 +221,8 @@ function formatLeftOut(statements: Statement[]): string[] {
   return sources.length > 0 ? [`More has changed; see ${clip(sources.join(', '), 300)}.`] : [];
 }
 
-function sourceOf({ part, task }: Change): string {
-  if (part === 'goal') return INTENT;
-  return task?.id ? `\`list ${task.id}\`` : ACTIVE;
+function sourceOf(change: Change): string {
+  return change.task?.id ? `\`list ${change.task.id}\`` : fileOf(change);
 }
 
 /** Words may have been typed in a task just before the agent completed it, or since. */

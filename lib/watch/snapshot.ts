@@ -1,4 +1,4 @@
-// A snapshot is what active.md and the goal said when the hook last read them. It is plain data, so it can be saved.
+// A snapshot is what active.md and INTENT.md said when the hook last read them. It is plain data, so it can be saved.
 // No text in it may hold a key.
 
 import { redact } from '../secrets';
@@ -9,14 +9,26 @@ import { type Archive, isUnfinished, type Source, type State, type Task, type Ta
 import { quoteName } from '../tasks/show/details';
 import { headingsOver, headingsOverAny, textOfNoOwner, textUnder } from '../tasks/show/written';
 
-export interface Snapshot {
+export interface Snapshot extends IntentSnapshot {
   /** In the order of the file, and then the watched tasks that are gone from it. */
   tasks: TaskSnapshot[];
   /** All text that is not a task's own. */
   texts: SharedText[];
   /** The name of the current project. */
   project: string | undefined;
+}
+
+export interface IntentSnapshot {
   goal: string[];
+  /** All lines of INTENT.md that a person has written. Undefined until the file has been read. */
+  intentLines?: IntentLine[];
+}
+
+export interface IntentLine {
+  text: string;
+  /** The name of the nearest heading above it, or its own if it is a heading. */
+  heading: string;
+  isInGoal: boolean;
 }
 
 export interface TaskSnapshot extends Identity {
@@ -46,7 +58,7 @@ export interface SharedText {
 export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
 
 /** `archived` has the tasks that have gone to archive.md since the last snapshot. */
-export function takeSnapshot({ file, project }: Queue, archived: Archive, goal: string[]): Snapshot {
+export function takeSnapshot({ file, project }: Queue, archived: Archive, intent: IntentSnapshot): Snapshot {
   const indexOf = new Map(file.headings.map((heading, i) => [heading, i]));
   const inFile = (task: Task): TaskSnapshot => {
     const described = describeTask(file, task);
@@ -67,7 +79,7 @@ export function takeSnapshot({ file, project }: Queue, archived: Archive, goal: 
       { place: 'between the tasks', lines: textOfNoOwner(file), isForOpenTask: false },
     ],
     project: project && redact(project.name),
-    goal,
+    ...intent,
   };
 }
 

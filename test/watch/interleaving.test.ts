@@ -49,6 +49,7 @@ test.each(SEEDS)("the person's words come once, and the agent's do not come back
     () => project.change(/<!-- next: P1-A.*\n/, `$&\nAlways ${toBeHeard()}.\n`),
     () => project.change(/$/, `\n## Rules ${count}\n\nNever ${toBeHeard()}.\n`),
     () => project.change(/Goal\n\n.*/, `Goal\n\n${toBeHeard()}`, 'INTENT.md'),
+    () => project.change(/$/, `\n## Limits ${count}\n\nOnly ${toBeHeard()}.\n`, 'INTENT.md'),
     async () => typeBelow((await tasks()).at(-1).id, wordOf('later')),
     // A formatter.
     () => project.write({ 'active.md': project.read().replace(/[*_]([a-z]+\d+w)[*_]/g, pick(['_$1_', '*$1*'])) }),

@@ -46,7 +46,7 @@ describe.each([
   test('a change of INTENT.md gets a line too', async () => {
     const { project, tool } = await startDamaged();
     project.change('shed', 'big barn', 'INTENT.md');
-    expect(await tool()).toBe('INTENT.md has changed. Read the goal in it again.');
+    expect(await tool()).toBe('INTENT.md has changed. Read it again.');
   });
 
   test('a start has its text, and takes a new snapshot', async () => {
@@ -93,6 +93,7 @@ test.each([
   ['a Status', ['TODO', `TODO (${KEY})`]],
   ['a comment', [/$/, `\n<!-- ${KEY} -->\n`]],
   ['INTENT.md', ['shed', KEY, 'INTENT.md']],
+  ['INTENT.md, outside the goal', ['A shed.', `## Goal\n$&\n## Use ${KEY}\n${KEY}`, 'INTENT.md']],
 ])('no saved file has a key that is in %s', async (_, edit) => {
   // In Gemini CLI the reported changes are saved too.
   const { project, tool } = await startAgent(TASKS, {

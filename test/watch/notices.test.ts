@@ -309,12 +309,10 @@ describe('the goal', () => {
   const INTENT = '# Intent\n\n## Goal\n\nA shed.\n\n## Progress\n\nNone.\n';
   const start = (text = INTENT) => startAgent(TASKS, { project: new Project({ 'INTENT.md': text }) });
 
-  test('is given once when it changes, and the rest of its file is not watched', async () => {
+  test('is given once when it changes', async () => {
     const { project, tool } = await start();
     project.change('A shed', 'A barn', 'INTENT.md');
     expect([await tool(), await tool()]).toEqual(['The goal in INTENT.md is now:\n  A barn.', '']);
-    project.change('None', 'The floor', 'INTENT.md');
-    expect(await tool()).toBe('');
   });
 
   test('is not lost while an editor has emptied the file, or active.md cannot be read', async () => {

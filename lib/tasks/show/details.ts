@@ -12,7 +12,7 @@
 
 import { clip, printable } from '../../signal';
 import { entriesOf, isAnswer, isQuestion } from '../note-entries';
-import type { NestedHeading, Source, Task, TaskFile } from '../read/model';
+import type { Heading, Source, Task, TaskFile } from '../read/model';
 import { indent } from './as-typed';
 import { answerLinesOf, type HeadingText, headingTextsOf, textOf } from './written';
 
@@ -79,7 +79,7 @@ export function formatHeadingTexts(texts: HeadingText[], budget: number): Clippe
   return { lines, isWhole: parts.every(({ isWhole }) => isWhole) };
 }
 
-export function quoteName({ name }: NestedHeading): string {
+export function quoteName({ name }: Pick<Heading, 'name'>): string {
   return `"${clip(name, 40) || '---'}"`;
 }
 
