@@ -11,7 +11,8 @@ import { redact } from '../secrets';
 import { exactKey, hasPartOfCode, literalKey, sharesMostWords, wordsOf } from './compare';
 import { entriesOf, unescapeBars } from './note-entries';
 import { groupBy, pairByRules, subtract } from './pairing';
-import { FENCE } from './read/hidden';
+import { closesFence, FENCE } from './read/hidden';
+import { describeLine } from './read/markdown';
 import type { BlockWithText, Source } from './read/model';
 import { formatStatus } from './show/view';
 import { allTextOf } from './show/written';
@@ -79,14 +80,21 @@ interface TextLine {
   isCode: boolean;
 }
 
+interface Fence {
+  opener: string;
+  column: number;
+  /** It is in a block quote, so each of its lines starts with `>`. */
+  isQuoted: boolean;
+}
+
 function readTextLines(lines: string[]): TextLine[] {
-  let fence: { marks: string; column: number } | undefined;
+  let fence: Fence | undefined;
   return lines.map((text) => {
     const content = withoutMarkers(text);
     if (!fence) {
-      const marks = FENCE.exec(content)?.[0];
-      if (marks) fence = { marks, column: text.length - content.length };
-    } else if (content.startsWith(fence.marks)) {
+      const opener = FENCE.exec(content)?.[0];
+      if (opener) fence = { opener, column: text.length - content.length, isQuoted: /^\s*>/.test(text) };
+    } else if (closesFence(describeLine(fence.isQuoted ? content : text), fence.opener, fence.column)) {
       fence = undefined;
     } else {
       return { text, content: keyOfCode(text, fence.column), isCode: true };

@@ -27,6 +27,7 @@ test.each([
   ['- Run:\n  ```\n  if a:\n    b()\n  ```', '-   Run:\n\n    ```\n    if a:\n      b()\n    ```'],
   ['- ```\n  a\n    b\n  ```', '1. ```\n   a\n     b\n   ```'],
   ['````\n```\n````\n- after', '````\n```\n````\n* after'],
+  ['> ```\n> a\n> ```\n- after', '> ```\n> a\n> ```\n* after'],
   ['*Run*:\n```\nrm tmp*\n```', '_Run_:\n\n```\nrm tmp*\n```'],
   ['Check these:', 'Check these:\n<!-- not a label -->'],
 ])('%j and %j are the same text', (before, after) => {
@@ -54,6 +55,9 @@ test.each([
   ['Run:\n  ```\n  a\nb\n  ```', 'Run:\n  ```\n  a\n  b\n  ```', [{ was: 'b', now: '  b' }]],
   ['```\nrm a\nb\n```', '```\nrm a b\n```', [{ was: 'rm a', now: 'rm a b' }, { was: 'b' }]],
   ['````\n```\n- a\n````', '````\n```\n+ a\n````', [{ was: '- a', now: '+ a' }]],
+  ['```\n```js\n- a\n```', '```\n```js\n+ a\n```', [{ was: '- a', now: '+ a' }]],
+  ['```\n> ```\n- a\n```', '```\n> ```\n+ a\n```', [{ was: '- a', now: '+ a' }]],
+  ['```\n    ```\n- a\n```', '```\n    ```\n+ a\n```', [{ was: '- a', now: '+ a' }]],
   ['rm a', '```\nrm a\n```', [{ now: '```' }, { now: '```' }]],
   ['a\nb', 'b\na\nc', [{ now: 'c' }, { was: 'b', now: 'b' }, { was: 'a', now: 'a' }]],
   ['a\nb', 'b\na\nb', [{ now: 'b' }]],

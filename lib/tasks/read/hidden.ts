@@ -91,12 +91,20 @@ function findFenceEnd(lines: Line[], start: number, fence: string, item: number 
   let itemEnd: number | undefined;
   for (let at = start + 1; at < lines.length; at++) {
     const line = describeLine(textAt(lines, at));
-    const marks = line.kind === 'text' ? line.content.trimEnd() : '';
-    if (marks.startsWith(fence) && /^(?:`+|~+)$/.test(marks) && line.indent < Math.max(offset, indent) + 4) return at;
+    if (closesFence(line, fence, Math.max(offset, indent))) return at;
     if (item !== undefined && line.kind !== 'blank' && line.indent <= item) itemEnd ??= at;
     if (itemEnd !== undefined && (looksLikeTask(line) || readOpener(line))) break;
   }
   return item === undefined ? undefined : trimmedEnd(lines, itemEnd) - 1;
+}
+
+/**
+ * Whether a line closes the fence that `opener`, such as `~~~`, has opened at `column`. It has nothing but such marks, at
+ * least as many, and is indented less than four columns further.
+ */
+export function closesFence({ kind, content, indent }: LineInfo, opener: string, column: number): boolean {
+  const marks = kind === 'text' ? content.trimEnd() : '';
+  return marks.startsWith(opener) && /^(?:`+|~+)$/.test(marks) && indent < column + 4;
 }
 
 /** Whether the fence or comment that opens here holds a task and a second opener. Its own end was then forgotten. */
