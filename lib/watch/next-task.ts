@@ -1,12 +1,13 @@
 // When another task becomes next, the notice prints it, unless the call's output holds every line of it. No record is
 // kept of what the agent has seen before.
 //
-//   who has made it next     what else is so                              the notice gives
-//   nobody                   it was next before                           nothing
-//   the agent                the output holds it                          nothing
-//   the agent                the call has added it, as only a title       nothing
-//   someone else             the output holds it, or it was watched       its title
-//   anyone                   none of these                                all of it
+//   who has made it next    what else is so                                                   form
+//   nobody                  it was next before                                                known
+//   the agent               the output holds it                                               known
+//   the agent               the call has added it as only a title, and has shown its heading  known
+//   someone else            the output holds it                                               title
+//   someone else            it was watched, and the call cannot have brought its turn         title
+//   anyone                  none of these                                                     all
 
 import { isEmptyAnswer } from '../tasks/note-entries';
 import type { Queue } from '../tasks/queue';
@@ -15,16 +16,23 @@ import type { Change, Comparison, Followed } from './changes';
 import { findNext } from './snapshot';
 import { hasInOutput, hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 
+/**
+ * - `known`: it is no reason for a notice. A notice of another change, such as a new Status, may still end with its title.
+ * - `title`: there is a notice, which ends with its title.
+ * - `all`: there is a notice, which ends with all that was written about it.
+ */
+type FormOfNext = 'known' | 'title' | 'all';
+
 /** `queue` is what `comparison.after` was taken from, or undefined if active.md cannot be read. */
-export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): 'nothing' | 'title' | 'all' {
+export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefined): FormOfNext {
   const { before, after, followed, call, isOwnEdit } = comparison;
   const next = findNext(after);
   const isExpected = isNextExpected(comparison);
   // In place of a title, the notice then says that no task is ready.
-  if (!next || !queue) return isExpected ? 'nothing' : 'title';
+  if (!next || !queue) return isExpected ? 'known' : 'title';
 
   const asItWas = followed.find((one) => one.after === next)?.before;
-  if (isExpected && asItWas && asItWas === findNext(before)) return 'nothing';
+  if (isExpected && asItWas && asItWas === findNext(before)) return 'known';
 
   const printouts = formatNextAtEachScale(queue);
   const isShown = printouts.some((lines) => hasInOutput(call, lines));
@@ -35,11 +43,11 @@ export function chooseFormOfNext(comparison: Comparison, queue: Queue | undefine
     return isShown || (asItWas?.isWatched && !mayBeOwnMove) ? 'title' : 'all';
   }
 
-  if (isShown) return 'nothing';
+  if (isShown) return 'known';
   const isAddedByCall = hasToken(call, ['ADDED'], next.id) || (isOwnEdit && !asItWas);
   const isOnlyTitle = printouts[0]?.length === 1;
   const isHeadingShown = !next.heading || hasInOutput(call, [next.heading]);
-  return isAddedByCall && isOnlyTitle && isHeadingShown ? 'nothing' : 'all';
+  return isAddedByCall && isOnlyTitle && isHeadingShown ? 'known' : 'all';
 }
 
 /** Whether the same task is still next, or the agent's own call explains which one is. */

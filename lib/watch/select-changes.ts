@@ -52,7 +52,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, { call, reprodu
 
   // What is it told?
   const formOfNext = chooseFormOfNext(comparison, queue);
-  const ofNext: Change[] = formOfNext === 'nothing' ? [] : [{ part: 'next', was: findNext(before)?.id }];
+  const ofNext: Change[] = formOfNext === 'known' ? [] : [{ part: 'next', was: findNext(before)?.id }];
   const ofTasks = followed.flatMap((one) => (watched.has(one.latest) ? one.changes : findTextOfFinished(one)));
   const toReport = [...ofTasks, ...ofSharedParts, ...ofNext].filter((change) => !own.has(change));
   const losses = findLosses(comparison, toReport);
