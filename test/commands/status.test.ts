@@ -155,6 +155,11 @@ describe('a finished Status with more words, below an empty box', () => {
     expect(await open(text).token('archive')).toBe('@@OK:ARCHIVED:1@@');
   });
 
+  test('completes a task with a struck-through title, which alone would only cancel it', async () => {
+    const project = open(plan('done, see the log').replace('Add a jobs table', '~~$&~~'));
+    expect((await project.tasks())[0].status).toBe('COMPLETED');
+  });
+
   test('stays in archive.md where an earlier release has put it', async () => {
     const project = open(board(block('P1-A1', 'One')));
     const before = project.write({ 'archive.md': `## 2026-12-01\n\n${plan('done, see the log')}` }).snapshot();

@@ -126,6 +126,12 @@ test('a task with no date is still the same task when it is reworded', async () 
   expect(await tool()).toBe(notice('The title of P1-A1 is now:', '  Import'));
 });
 
+test('a task with another id and date is another task, although it has the same title', async () => {
+  const { project, tool } = await startAgent();
+  project.change(block('P1-A1', 'Export'), block('P1-A7', 'Export', { added: '2026-12-01T09:00:00Z' }));
+  expect(await tool()).toBe(notice(GONE, 'Next: P1-A7: Export'));
+});
+
 describe('a task is watched', () => {
   test.each([
     [['list', 'p1-a3']],
