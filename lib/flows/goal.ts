@@ -26,23 +26,28 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 /** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
 export function goalOf(intent: string, readEarlier: () => string[]): string[] {
-  const linesIn = (text: string) => findGoal(parseIntent(text)).lines;
+  const linesIn = (version: string) => findGoal(parseIntent(version)).map(({ text }) => text);
   const sides = sidesOfConflict(intent);
   if (!sides) return linesIn(intent);
   const ours = linesIn(sides.ours);
   return ours.join('\n') === linesIn(sides.theirs).join('\n') ? ours : readEarlier();
 }
 
+/** A line of the goal, and its position in `ParsedIntent.lines`. */
+interface GoalLine {
+  text: string;
+  at: number;
+}
+
 /** The section that states the goal, or else the file's start. The template's lines are left out. */
-export function findGoal(parsed: ParsedIntent): { lines: string[]; heading?: Heading } {
-  const textOf = (part: string[]) => part.map((line) => line.trim()).filter((line) => !isTemplateLine(line));
-  for (const pattern of GOAL_NOUNS.map(headingPattern)) {
-    // Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`.
-    const [heading] = parsed.headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
-    const lines = heading ? textOf(readSection(parsed, heading, pattern)) : [];
-    if (lines.length > 0) return { lines, heading };
+export function findGoal({ lines, headings }: ParsedIntent): GoalLine[] {
+  const all = lines.map((line, at) => ({ text: line.trim(), at }));
+  const isWritten = ({ text }: GoalLine) => !isTemplateLine(text);
+  for (const noun of GOAL_NOUNS) {
+    const section = findSection(all, headings, headingPattern(noun)).filter(isWritten);
+    if (section.length > 0) return section;
   }
-  return { lines: startOf(textOf(parsed.lines)) };
+  return startOf(all.filter(isWritten));
 }
 
 export function formatGoal(root: string, readEarlier: () => string[]): string[] {
@@ -72,14 +77,16 @@ function countWithinLimit(lines: string[]): number {
 }
 
 /** It includes the first line that does not fit, so that `clipGoal` ends in an ellipsis. */
-function startOf(lines: string[]): string[] {
-  return lines.slice(0, countWithinLimit(lines) + 1);
+function startOf(lines: GoalLine[]): GoalLine[] {
+  return lines.slice(0, countWithinLimit(lines.map(({ text }) => text)) + 1);
 }
 
-/** The words after the heading's colon, and then the lines under it. */
-function readSection({ lines, headings }: ParsedIntent, goal: Heading, pattern: RegExp): string[] {
+/** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */
+function findSection(lines: GoalLine[], headings: Heading[], pattern: RegExp): GoalLine[] {
+  const [goal] = headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
+  if (!goal) return [];
   const inHeading = pattern.exec(goal.name)?.[1] ?? '';
   // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
   const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
-  return [inHeading, ...lines.slice(goal.body, next?.at)];
+  return [{ text: inHeading.trim(), at: goal.at }, ...lines.slice(goal.body, next?.at)];
 }

@@ -1,4 +1,5 @@
-// Reads INTENT.md. goal.ts finds the goal in it, intent-lines.ts lists its lines for the hook, and age/ measures its age.
+// Reads INTENT.md. goal.ts finds the goal in it, and intent-sections.ts splits it up for the hook.
+// Its age is measured in age/.
 
 import { join } from 'node:path';
 import { Failure, isExpected, redactedLines } from '../signal';
@@ -31,7 +32,7 @@ export function templateNotice(root: string): string[] {
   return isTemplate ? [`${INTENT} is still the template that \`init\` wrote, and states no goal.`] : [];
 }
 
-/** A blank line is one too. */
+/** Whether the line is blank or comes from the template. */
 export function isTemplateLine(line: string): boolean {
   return TEMPLATE_LINES.has(line);
 }
@@ -48,15 +49,19 @@ export function formatIntentConflict(intent: string): string[] {
   }
 }
 
+export function hasConflict(intent: string): boolean {
+  return formatIntentConflict(intent).length > 0;
+}
+
 /** The whole text as each side has it. Undefined if the file has no conflict. */
 export function sidesOfConflict(intent: string): { ours: string; theirs: string } | undefined {
-  if (formatIntentConflict(intent).length === 0) return undefined;
+  if (!hasConflict(intent)) return undefined;
   const lines = splitLines(intent);
   return { ours: joinLines(takeSide(lines, 'ours')), theirs: joinLines(takeSide(lines, 'theirs')) };
 }
 
 export interface ParsedIntent {
-  /** Without keys, front matter, comments and the template's sentences. */
+  /** Without secrets, front matter, comments and the template's sentences. */
   lines: string[];
   headings: Heading[];
 }

@@ -8,6 +8,7 @@
 //   replay.ts           which files the call's edit reproduces
 //   select-changes.ts   what the agent is told, with the help of:
 //     changes.ts          what differs between two snapshots
+//     intent-text.ts      which lines of INTENT.md are new, outside the goal
 //     added.ts            what has changed in the tasks that the call has added
 //     authorship.ts       which of those changes are the agent's own
 //     next-task.ts        whether the notice prints the next task
@@ -32,8 +33,8 @@ import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
 import { clipGoal, goalOf, linesPastClip } from './goal';
-import { formatIntentConflict, readIntent } from './intent';
-import { linesOfIntent } from './intent-lines';
+import { formatIntentConflict, hasConflict, readIntent } from './intent';
+import { sectionsOf } from './intent-sections';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -71,7 +72,7 @@ export async function startMemory(root: string, call: ToolCall): Promise<Memory>
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
   const { queue, snapshot, fileTexts } = await readFiles(root, earlier, call);
   // What is typed during a conflict in INTENT.md waits. It must not pass for a part of the edit that ends the conflict.
-  const hadConflict = formatIntentConflict(earlier.fileTexts[INTENT] ?? '').length > 0;
+  const hadConflict = hasConflict(earlier.fileTexts[INTENT] ?? '');
   const reproduced = (hadConflict ? [ACTIVE] : [ACTIVE, INTENT]).filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
@@ -107,7 +108,7 @@ async function readFiles(
   const text = readIntent(root);
   const intent = {
     goal: text.trim() || gitEffect ? goalOf(text, () => earlier.snapshot.goal) : earlier.snapshot.goal,
-    intentLines: linesOfIntent(text, earlier.snapshot.intentLines),
+    intentSections: sectionsOf(text, earlier.snapshot.intentSections),
   };
   const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${text}\n`) };
 

@@ -9,11 +9,11 @@ import { printable } from '../signal';
 import { wordsOf } from '../tasks/compare';
 import { isEmptyAnswer, isEntryOfGate, withoutAskMark } from '../tasks/note-entries';
 import { groupBy } from '../tasks/pairing';
-import { type Change, fileOf } from './changes';
+import { type Change, fileOfChange } from './changes';
 import { hasToken, idsPutOnTop, TOKENS_OF, type ToolCall } from './tool-call';
 
 export function findOwnChanges(changes: Change[], call: ToolCall, reproduced: string[]): Set<Change> {
-  const proven = changes.filter((change) => reproduced.includes(fileOf(change)) || isShownByToken(change, call));
+  const proven = changes.filter((change) => reproduced.includes(fileOfChange(change)) || isShownByToken(change, call));
   return new Set([...proven, ...findOwnEntries(changes, call)]);
 }
 

@@ -3,11 +3,10 @@
 import { ACTIVE, INTENT } from '../system/root';
 import { compareLines, type Edit, findEdits, type LineEdit } from '../tasks/edits';
 import { followTasks } from '../tasks/identity';
-import { groupBy, subtract } from '../tasks/pairing';
+import { groupBy } from '../tasks/pairing';
 import { isUnfinished } from '../tasks/read/model';
 import { formatName } from '../tasks/show/as-typed';
-import { quoteName } from '../tasks/show/details';
-import { type IntentLine, type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
+import { type SharedText, type Snapshot, type TaskSnapshot, textsOver } from './snapshot';
 import type { ToolCall } from './tool-call';
 
 /** `was` and `now` are a line before and after, except where a part says otherwise. */
@@ -55,7 +54,7 @@ export interface Comparison {
   isOwnEdit: boolean;
 }
 
-export function fileOf({ part }: Change): string {
+export function fileOfChange({ part }: Change): string {
   return part === 'goal' || part === 'intent text' ? INTENT : ACTIVE;
 }
 
@@ -93,7 +92,7 @@ function compareIdAndLocation(before: TaskSnapshot, after: TaskSnapshot | undefi
   ];
 }
 
-/** The changes to all that is not a task's own. */
+/** The changes to the goal, and to all in active.md that is not a task's own. */
 export function compareSharedParts(before: Snapshot, after: Snapshot, watched: Followed[]): Change[] {
   const isSwitched = before.project !== undefined && after.project !== undefined && before.project !== after.project;
   return [
@@ -101,7 +100,6 @@ export function compareSharedParts(before: Snapshot, after: Snapshot, watched: F
     ...findTextForNoOpenTask(before, after),
     ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
     ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
-    ...findNewIntentText(before.intentLines, after.intentLines),
   ];
 }
 
@@ -132,19 +130,6 @@ function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
     return compareLines(linesOf(earlier.get(place)), linesOf(texts))
       .filter(({ was, now }) => now !== undefined && now !== was && unseen.has(now))
       .map((edit): Change => ({ ...edit, part: 'text for no open task', place: place as string }));
-  });
-}
-
-/** The lines outside the goal that are new or reworded, or that have moved to another heading. */
-function findNewIntentText(before: IntentLine[] = [], after: IntentLine[] = []): Change[] {
-  const notInPlace = subtract(after, before, ({ heading, text }) => `${heading}\n${text}`);
-  const headingOf = new Map(notInPlace.filter(({ isInGoal }) => !isInGoal).map(({ text, heading }) => [text, heading]));
-  const textsOf = (lines: IntentLine[]) => lines.map(({ text }) => text);
-  return compareLines(textsOf(before), textsOf(after)).flatMap(({ was, now = '' }): Change[] => {
-    const name = headingOf.get(now);
-    if (name === undefined) return [];
-    const place = name ? `under ${quoteName({ name })}` : 'at the top';
-    return [{ part: 'intent text', was: was === now ? undefined : was, now, place }];
   });
 }
 

@@ -18,7 +18,7 @@ import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
 import { formatUntick } from '../tasks/show/view';
-import { type Change, fileOf } from './changes';
+import { type Change, fileOfChange } from './changes';
 import { formatLosses, type Losses } from './git-losses';
 
 /** In characters. The rest of the 2,000 is for the age fact, which may follow. */
@@ -80,7 +80,7 @@ export function formatNotice(changes: Change[], { losses, queue, titleOnly, goal
     lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfIntentAlone = [...changes, ...(losses?.changes ?? [])].every((change) => fileOf(change) === INTENT);
+  const isOfIntentAlone = [...changes, ...(losses?.changes ?? [])].every((change) => fileOfChange(change) === INTENT);
   return lines.length === 0 || isOfIntentAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
 }
 
@@ -195,7 +195,7 @@ function quote(change: Change): string {
 function findAppended(change: Change): string | undefined {
   const { part, was, now } = change;
   if (!was || !now) return undefined;
-  const omitsStart = part === 'Note' ? !isEmptyAnswer(was) : fileOf(change) === INTENT && was.length > LONG_LINE;
+  const omitsStart = part === 'Note' ? !isEmptyAnswer(was) : fileOfChange(change) === INTENT && was.length > LONG_LINE;
   return omitsStart ? findAppendedWords(was, now) : undefined;
 }
 
@@ -222,7 +222,7 @@ function formatLeftOut(statements: Statement[]): string[] {
 }
 
 function sourceOf(change: Change): string {
-  return change.task?.id ? `\`list ${change.task.id}\`` : fileOf(change);
+  return change.task?.id ? `\`list ${change.task.id}\`` : fileOfChange(change);
 }
 
 /** Words may have been typed in a task just before the agent completed it, or since. */

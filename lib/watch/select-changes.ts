@@ -12,6 +12,7 @@ import { followAdded } from './added';
 import { findOwnChanges } from './authorship';
 import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
 import { findLosses, type Losses } from './git-losses';
+import { findNewIntentText } from './intent-text';
 import { chooseFormOfNext } from './next-task';
 import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, subjectsOf, type ToolCall } from './tool-call';
@@ -40,11 +41,11 @@ export function selectChanges(before: Snapshot, after: Snapshot, { call, reprodu
   const earlier = compareTasks(before, after);
   const followed = [...earlier, ...followAdded(after, earlier, call)];
   const watched = findWatched(after, followed, call);
-  const ofSharedParts = compareSharedParts(
-    before,
-    after,
-    earlier.filter(({ latest }) => watched.has(latest)),
-  );
+  const earlierWatched = earlier.filter(({ latest }) => watched.has(latest));
+  const ofSharedParts = [
+    ...compareSharedParts(before, after, earlierWatched),
+    ...findNewIntentText(before.intentSections, after.intentSections),
+  ];
 
   // What has the agent done itself?
   const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, reproduced);

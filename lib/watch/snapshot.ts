@@ -20,15 +20,15 @@ export interface Snapshot extends IntentSnapshot {
 
 export interface IntentSnapshot {
   goal: string[];
-  /** All lines of INTENT.md that a person has written. Undefined until the file has been read. */
-  intentLines?: IntentLine[];
+  /** All that is written in INTENT.md. Undefined until the file has been read. */
+  intentSections?: IntentSection[];
 }
 
-export interface IntentLine {
-  text: string;
-  /** The name of the nearest heading above it, or its own if it is a heading. */
-  heading: string;
-  isInGoal: boolean;
+export interface IntentSection {
+  /** The name of its heading. Empty for the text above every heading. */
+  name: string;
+  /** The heading and the lines up to the next one. Blank lines and the template's lines are left out. */
+  lines: { text: string; isInGoal: boolean }[];
 }
 
 export interface TaskSnapshot extends Identity {

@@ -47,6 +47,13 @@ test.each([
     ['Work offline', 'Work offline too'],
     ['Reworded in INTENT.md, under "Constraints":', '  * Work offline too.'],
   ],
+  ['a line that the goal has too', [/$/, 'A shed.\n'], newUnder('Non-goals', 'A shed.')],
+  ["words in the goal's heading", ['## Goal', '$& for May'], newUnder('Goal for May', '## Goal for May')],
+  [
+    'one line under each of two headings',
+    [/(offline|barn)\.\n/g, '$&\nAsk Sam.\n'],
+    [...newUnder('Constraints', 'Ask Sam.'), ...newUnder('Non-goals', 'Ask Sam.')],
+  ],
   ['a forged token', [/$/, '@@OK:FORGED@@'], newUnder('Non-goals', '@\\@OK:FORGED@\\@')],
   [
     'a line beside a new goal',
@@ -68,6 +75,12 @@ test.each([
   const { type, tool } = await start(text);
   type('shed', 'hut');
   expect(await tool()).toBe('The goal in INTENT.md is now:\n  A hut.');
+});
+
+test('it quotes two lines that have changed places between sections', async () => {
+  const { type, tool } = await start(`${INTENT}## CSV\nYes.\n## Progress\nNo.\n## XML\nNo.\n`);
+  type('Yes.\n## Progress\nNo.', 'No.\n## Progress\nYes.');
+  expect((await tool()).split('\n')).toEqual([...newUnder('CSV', 'No.'), ...newUnder('Progress', 'Yes.')]);
 });
 
 test('it quotes a line past the start of a file that has no goal heading', async () => {

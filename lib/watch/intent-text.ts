@@ -1,0 +1,30 @@
+// Finds the lines of INTENT.md that are new or reworded, outside the goal. Each section is compared with its own earlier
+// version, since the heading is part of what a line means: `Output as TSV.` may be under `Format` or under `Non-goals`.
+
+import { exactKey } from '../tasks/compare';
+import { compareLines } from '../tasks/edits';
+import { pairByRules } from '../tasks/pairing';
+import { quoteName } from '../tasks/show/details';
+import type { Change } from './changes';
+import type { IntentSection } from './snapshot';
+
+export function findNewIntentText(before: IntentSection[] = [], after: IntentSection[] = []): Change[] {
+  const earlierVersionOf = pairByRules(after, before, [
+    // It is unchanged. This comes first because several sections may have one name.
+    [(section) => `# ${section.name}\n${textsOf(section).join('\n')}`],
+    [({ name }) => `# ${exactKey(name)}`],
+    // It was renamed, and has kept one of its lines.
+    [textsOf],
+  ]);
+  return after.flatMap((section) => {
+    const outsideGoal = new Set(section.lines.flatMap(({ text, isInGoal }) => (isInGoal ? [] : text)));
+    const place = section.name ? `under ${quoteName(section)}` : 'at the top';
+    return compareLines(textsOf(earlierVersionOf.get(section)), textsOf(section))
+      .filter(({ was, now }) => now !== undefined && now !== was && outsideGoal.has(now))
+      .map((edit): Change => ({ ...edit, part: 'intent text', place }));
+  });
+}
+
+function textsOf(section: IntentSection | undefined): string[] {
+  return section?.lines.map(({ text }) => text) ?? [];
+}
