@@ -14,7 +14,8 @@ import type { Heading } from '../tasks/read/model';
 import { INTENT_TEMPLATE, sentencePatternOf } from '../templates';
 
 const TEMPLATE_LINES = new Set(INTENT_TEMPLATE.split('\n'));
-const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
+/** Code in backticks is matched too, so that a `<!--` in it opens no comment. */
+const CODE_OR_COMMENT = /(`[^`\n]+`)|<!--(?:(?!<!--).)*?-->/gs;
 
 /** No command fails because of it, so a file that cannot be read counts as empty. */
 export function readIntent(root: string): string {
@@ -70,7 +71,7 @@ export function parseIntent(intent: string): ParsedIntent {
   const all = redactedLines(intent);
   const body = all.slice(frontMatterLength(all.map((text) => ({ text })))).join('\n');
   const template = new RegExp(`${sentencePatternOf(INTENT_TEMPLATE)} *`, 'g');
-  const lines = body.replace(COMMENT, '').replace(template, '').split('\n');
+  const lines = body.replace(CODE_OR_COMMENT, '$1').replace(template, '').split('\n');
   return { lines, headings: readHeadingsOf(lines) };
 }
 

@@ -83,6 +83,12 @@ test('it quotes two lines that have changed places between sections', async () =
   expect((await tool()).split('\n')).toEqual([...newUnder('CSV', 'No.'), ...newUnder('Progress', 'Yes.')]);
 });
 
+test('it quotes a line below a comment mark that is only code', async () => {
+  const { type, tool } = await start(INTENT.replace('the logs', 'each `<!--`').replace('A barn.', 'old --> new'));
+  type(...TSV);
+  expect(await tool()).toBe(QUOTED);
+});
+
 test('it quotes a line past the start of a file that has no goal heading', async () => {
   const { type, tool } = await start('It rains.\n'.repeat(99));
   type(/$/, 'Output as TSV.\n');
