@@ -28,7 +28,9 @@ export function exactKey(text: string): string {
   return keyWithCode(text, (prose) =>
     withoutFormatting(prose.normalize())
       .replace(/ ?\| ?/g, '|')
-      .replace(/-{3,}/g, '---'),
+      .replace(/-{3,}/g, '---')
+      // The line under a table's header may have any number of dashes.
+      .replace(/(?<=\|:?)-+(?=:?\|)/g, '---'),
   );
 }
 

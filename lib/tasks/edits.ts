@@ -99,7 +99,8 @@ function readTextLines(lines: string[]): TextLine[] {
     } else {
       return { text, content: keyOfCode(text, fence.column), isCode: true };
     }
-    return { text, content, isCode: false };
+    // A formatter may change the marks of a fence.
+    return { text, content: content.replace(FENCE, '```'), isCode: false };
   });
 }
 

@@ -20,6 +20,8 @@ test.each([
   ['1) one\n1) two', '1. one\n2. two'],
   ['> Keep all of the logs.', '> Keep all\n> of the logs.'],
   ['|a|b|\n|---|---|\n|1|2|', '| a   | b   |\n| ----- | ----- |\n| 1   | 2   |'],
+  ['|a|b|\n|-|:-:|', '| a   |  b  |\n| --- | :---: |'],
+  ['*Run*:\n~~~sh\nmake\n~~~', '_Run_:\n```sh\nmake\n```'],
   ['See https://example.com/a_b', 'See <https://example.com/a\\_b>'],
   ['Run `rm -rf tmp*` *now*.', 'Run `rm -rf\ntmp*` _now_.'],
   ['Run ` a | b `.', 'Run ``a | b``.'],
