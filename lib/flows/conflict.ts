@@ -1,6 +1,6 @@
 // Finds git's conflicts in our files, for `merge` to resolve and for `check` to report.
-// The merge starts afresh from git's index, so it would undo whatever a person has changed in the conflicted file since.
-// It therefore runs only on a file that is still as git left it.
+// The merge starts afresh from git's index, so it would undo whatever a person has changed in the conflicted file
+// since. It therefore runs only on a file that is still as git left it.
 
 import { join } from 'node:path';
 import { mapThree, type Side, type Three } from '../merge/versions';

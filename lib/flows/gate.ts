@@ -13,7 +13,7 @@ import { failedRounds, MAX_ROUNDS, questionOfGate, withQuestion, withRounds } fr
 import { currentProject, originalOf, rejectWaiting } from '../tasks/queue';
 import { isUnfinished, type Task } from '../tasks/read/model';
 import { formatWhatNow } from '../tasks/show/overview';
-import { formatUntick } from '../tasks/show/view';
+import { formatUntickClause } from '../tasks/show/view';
 import { editTask, findTaskToChange } from './edit-task';
 import { sendQuestion } from './send-question';
 import { readTaskFile } from './store';
@@ -67,7 +67,7 @@ export async function passGate(workspace: Workspace, id: string, verify: string,
       `verify ${how}, but ${id} is marked ${finished.state} in ${ACTIVE}. No round was counted.`,
       finished.state === 'cancelled'
         ? 'Stop work on it, and run `list`.'
-        : `If it is not finished, set its Status to TODO${formatUntick([finished])}.`,
+        : `If it is not finished, set its Status to TODO${formatUntickClause([finished])}.`,
     );
   const reason = output.summary && clip(output.summary, 120);
   // An agent often reads only the last few lines, so the reason is repeated there.

@@ -1,8 +1,8 @@
-// Where one side changes a task and the other archives it, the change belongs in archive.md, and copies.ts puts it there.
-// But that needs the changed block in the merged active.md. It is missing in two cases, so it is then taken from its
-// side's commit:
+// Where one side changes a task and the other archives it, the change belongs in archive.md, and copies.ts puts it
+// there. But that needs the changed block in the merged active.md. It is missing in two cases, so it is then taken from
+// its side's commit:
 //
-// - Git's rerere has replayed an earlier resolution of active.md, and knows nothing of what was done to archive.md then.
+// - Git's rerere has replayed an earlier resolution of active.md, and knows nothing of what was done to archive.md.
 // - The change is one that a formatter could have made, so it was no reason to keep the block (see tasks/edits.ts).
 //   But a person may have typed it, as with the `>` in `>5 errors`, or a tab in a fence.
 
@@ -71,8 +71,8 @@ function withChangeOfOtherSide(archived: Line[], origin: Versions<Task>, history
     // Formatting must not change what the archived block says, as by bringing back a line that was deleted from it.
     return isFormatting && isEdited(archived, lines) ? undefined : { lines, isFormatting };
   } catch (error) {
-    // Both sides changed one line, or the result has half a fence. An edit was then a conflict, which a person has
-    // resolved. Formatting is not worth a conflict.
+    // Both sides changed one line, or the result has half a fence. For a real edit, a person has already resolved
+    // that conflict. Formatting is not worth a conflict.
     if (error instanceof Clash || error instanceof Failure) return undefined;
     throw error;
   }

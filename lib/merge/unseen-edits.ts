@@ -1,5 +1,5 @@
-// Where one side completes a task while the other types in it, holds it or cancels it, the task stays completed and gets
-// the new words. But the work was done without them, so the user is told.
+// Where one side completes a task while the other types in it, holds it or cancels it, the task stays completed and
+// gets the new words. But the work was done without them, so the user is told.
 
 import { clip } from '../signal';
 import { contentOf, findEdits } from '../tasks/edits';
@@ -9,7 +9,7 @@ import { linesOfTask } from '../tasks/read/block';
 import { type BothFiles, isUnfinished, type Task, type TaskFile } from '../tasks/read/model';
 import { statusState } from '../tasks/read/syntax';
 import { formatName, indent } from '../tasks/show/as-typed';
-import { firstRows, formatStatus, formatUntick } from '../tasks/show/view';
+import { firstRows, formatStatus, formatUntickClause } from '../tasks/show/view';
 import { fileOf, type MergeHistory, tasksOf } from './match';
 import type { Side, Three, Versions } from './versions';
 
@@ -34,7 +34,7 @@ export function describeUnseenEdits(
       ...indent(firstRows(unseen, MOST_LINES, (line) => clip(line, 300), 'lines')),
       isCancelled
         ? 'That side has cancelled it, so check whether the work must be undone.'
-        : `If the work does not meet them, ${move}set its Status back to TODO${formatUntick([task])}.`,
+        : `If the work does not meet them, ${move}set its Status back to TODO${formatUntickClause([task])}.`,
     ];
   });
 }

@@ -11,8 +11,8 @@ export const INTENT = 'INTENT.md';
 export const RULE = '.cursor/rules/tasks.mdc';
 
 /**
- * Whether the folder has a `.git`, even a damaged one. An empty folder of that name is no repository: an agent's sandbox
- * may create one wherever the agent is started.
+ * Whether the folder has a `.git`, even a damaged one. An empty folder of that name is no repository: an agent's
+ * sandbox may create one wherever the agent is started.
  */
 export function isTopOfWorkTree(folder: string): boolean {
   const dotGit = join(folder, '.git');

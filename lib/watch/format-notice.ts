@@ -17,7 +17,7 @@ import type { State } from '../tasks/read/model';
 import { indent } from '../tasks/show/as-typed';
 import { clipEach } from '../tasks/show/details';
 import { formatWhatNow } from '../tasks/show/overview';
-import { formatUntick } from '../tasks/show/view';
+import { formatUntickClause } from '../tasks/show/view';
 import { type Change, fileOfChange } from './changes';
 import { formatLosses, type Losses } from './git-losses';
 
@@ -233,7 +233,7 @@ function formatReopening(changes: Change[]): string[] {
   const unmet = changes.filter(isUnmet);
   if (unmet.length === 0) return [];
   const names = clip([...new Set(unmet.map(({ subject }) => subject))].join(', '), 60);
-  const untick = formatUntick(unmet.flatMap(({ task }) => task ?? []));
+  const untick = formatUntickClause(unmet.flatMap(({ task }) => task ?? []));
   return [`Completed already: ${names}. If the work does not meet this, set the Status back to TODO${untick}.`];
 }
 

@@ -1,5 +1,5 @@
-// Finds the lines of INTENT.md that are new or reworded, outside the goal. Each section is compared with its own earlier
-// version, since the heading is part of what a line means: `Output as TSV.` may be under `Format` or under `Non-goals`.
+// Finds the lines of INTENT.md that are new or reworded, outside the goal. Each section is compared with its own
+// earlier version, because a line means one thing under `Format` and another under `Non-goals`.
 
 import { exactKey } from '../tasks/compare';
 import { compareLines } from '../tasks/edits';

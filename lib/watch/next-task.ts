@@ -6,7 +6,7 @@
 //   the agent               the output holds it                                               known
 //   the agent               the call has added it as only a title, and has shown its heading  known
 //   someone else            the output holds it                                               title
-//   someone else            it was watched, and the call cannot have brought its turn         title
+//   someone else            it was watched, and the call cannot have made it next             title
 //   anyone                  none of these                                                     all
 
 import { isEmptyAnswer } from '../tasks/note-entries';
@@ -17,7 +17,7 @@ import { findNext } from './snapshot';
 import { hasInOutput, hasToken, idsPutOnTop, type ToolCall } from './tool-call';
 
 /**
- * - `known`: it is no reason for a notice. A notice of another change, such as a new Status, may still end with its title.
+ * - `known`: it is no reason for a notice. A notice of another change, such as a Status, may still end with its title.
  * - `title`: there is a notice, which ends with its title.
  * - `all`: there is a notice, which ends with all that was written about it.
  */

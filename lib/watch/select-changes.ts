@@ -1,8 +1,8 @@
 // Decides what a running agent is told: every change that it has not made itself, to something that is watched.
 //
 // No task is ever marked as in progress. So a task is watched from when it is next, or the agent names it in a command,
-// until the agent finishes it. The goal is watched too, and so is new text in the rest of INTENT.md or for no open task.
-// Other open tasks are not, since the agent will see them when their turn comes.
+// until the agent finishes it. Other open tasks are not, since the agent will see them when their turn comes.
+// The goal is watched too. So is new text in the rest of INTENT.md, and new text that is for no open task.
 // flows/report-changes.ts has a map of this folder.
 
 import { ACTIVE } from '../system/root';

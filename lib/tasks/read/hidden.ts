@@ -99,8 +99,8 @@ function findFenceEnd(lines: Line[], start: number, fence: string, item: number 
 }
 
 /**
- * Whether a line closes the fence that `opener`, such as `~~~`, has opened at `column`. It has nothing but such marks, at
- * least as many, and is indented less than four columns further.
+ * Whether a line closes the fence that `opener`, such as `~~~`, has opened at `column`. It has nothing but such marks,
+ * at least as many, and is indented less than four columns further.
  */
 export function closesFence({ kind, content, indent }: LineInfo, opener: string, column: number): boolean {
   const marks = kind === 'text' ? content.trimEnd() : '';

@@ -15,7 +15,7 @@ import {
   formatPlace,
   formatRemark,
   formatRow,
-  formatUntick,
+  formatUntickClause,
   formatUnusedHeadings,
   ONLY_ANSWER_COUNTS,
 } from './view';
@@ -162,7 +162,7 @@ function formatCompletedText(file: TaskFile, task: Task, { detail }: Scale): str
   const text = formatText(file, task, detail / 2);
   const steps = openSteps(file, task).length;
   const what = steps > 0 ? `this text, with ${countOf(steps, 'open step')}` : 'this text';
-  const advice = `${task.id} has ${what}. If your work does not meet it, set its Status back to TODO${formatUntick([task])}:`;
+  const advice = `${task.id} has ${what}. If your work does not meet it, set its Status back to TODO${formatUntickClause([task])}:`;
   return text.length > 0 ? [advice, ...text] : [];
 }
 

@@ -42,7 +42,7 @@ export function formatStatus({ state, status, typedStatus, remark }: Block): str
 }
 
 /** Follows the advice to set a Status back to TODO, because a ticked box keeps a task completed whatever its Status. */
-export function formatUntick(tasks: Pick<Block, 'box'>[]): string {
+export function formatUntickClause(tasks: Pick<Block, 'box'>[]): string {
   return tasks.some(({ box }) => box && boxState(box) === 'completed') ? ' and untick the box' : '';
 }
 
