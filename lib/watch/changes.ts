@@ -127,10 +127,14 @@ function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
   return [...groupBy(after.texts, ({ place }) => place)].flatMap(([place, texts]) => {
     const unseen = new Set(linesOf(texts.filter(({ isForOpenTask }) => !isForOpenTask)));
     if (unseen.size === 0) return [];
-    return compareLines(linesOf(earlier.get(place)), linesOf(texts))
-      .filter(({ was, now }) => now !== undefined && now !== was && unseen.has(now))
-      .map((edit): Change => ({ ...edit, part: 'text for no open task', place: place as string }));
+    const edits = findNewLines(linesOf(earlier.get(place)), linesOf(texts), unseen);
+    return edits.map((edit): Change => ({ ...edit, part: 'text for no open task', place: place as string }));
   });
+}
+
+/** Those of the `wanted` lines that are new or reworded. A line that has only moved is neither. */
+export function findNewLines(before: string[], after: string[], wanted: Set<string>): LineEdit[] {
+  return compareLines(before, after).filter(({ was, now }) => now !== undefined && now !== was && wanted.has(now));
 }
 
 export function linesOf(texts: SharedText[] = []): string[] {

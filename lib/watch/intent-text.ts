@@ -2,10 +2,9 @@
 // earlier version, because a line means one thing under `Format` and another under `Non-goals`.
 
 import { exactKey } from '../tasks/compare';
-import { compareLines } from '../tasks/edits';
 import { pairByRules } from '../tasks/pairing';
 import { quoteName } from '../tasks/show/details';
-import type { Change } from './changes';
+import { type Change, findNewLines } from './changes';
 import type { IntentSection } from './snapshot';
 
 export function findNewIntentText(before: IntentSection[] = [], after: IntentSection[] = []): Change[] {
@@ -19,9 +18,8 @@ export function findNewIntentText(before: IntentSection[] = [], after: IntentSec
   return after.flatMap((section) => {
     const outsideGoal = new Set(section.lines.flatMap(({ text, isInGoal }) => (isInGoal ? [] : text)));
     const place = section.name ? `under ${quoteName(section)}` : 'at the top';
-    return compareLines(textsOf(earlierVersionOf.get(section)), textsOf(section))
-      .filter(({ was, now }) => now !== undefined && now !== was && outsideGoal.has(now))
-      .map((edit): Change => ({ ...edit, part: 'intent text', place }));
+    const edits = findNewLines(textsOf(earlierVersionOf.get(section)), textsOf(section), outsideGoal);
+    return edits.map((edit): Change => ({ ...edit, part: 'intent text', place }));
   });
 }
 
