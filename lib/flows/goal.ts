@@ -3,14 +3,7 @@
 import { clip, printable } from '../signal';
 import { INTENT } from '../system/root';
 import type { Heading } from '../tasks/read/model';
-import {
-  formatIntentConflict,
-  isTemplateLine,
-  type ParsedIntent,
-  parseIntent,
-  readIntent,
-  sidesOfConflict,
-} from './intent';
+import { formatIntentConflict, isTemplateLine, type ParsedIntent, parseVersions, readIntent } from './intent';
 
 const LONGEST_GOAL = 600;
 
@@ -25,12 +18,9 @@ function headingPattern(noun: string): RegExp {
 const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 /** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
-export function goalOf(intent: string, readEarlier: () => string[]): string[] {
-  const linesIn = (version: string) => findGoal(parseIntent(version)).map(({ text }) => text);
-  const sides = sidesOfConflict(intent);
-  if (!sides) return linesIn(intent);
-  const ours = linesIn(sides.ours);
-  return ours.join('\n') === linesIn(sides.theirs).join('\n') ? ours : readEarlier();
+export function goalOf(versions: ParsedIntent[], readEarlier: () => string[]): string[] {
+  const [ours = [], theirs = ours] = versions.map((version) => findGoal(version).map(({ text }) => text));
+  return ours.join('\n') === theirs.join('\n') ? ours : readEarlier();
 }
 
 /** A line of the goal, and its position in `ParsedIntent.lines`. */
@@ -52,7 +42,7 @@ export function findGoal({ lines, headings }: ParsedIntent): GoalLine[] {
 
 export function formatGoal(root: string, readEarlier: () => string[]): string[] {
   const intent = readIntent(root);
-  const goal = clipGoal(goalOf(intent, readEarlier));
+  const goal = clipGoal(goalOf(parseVersions(intent), readEarlier));
   return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
 }
 

@@ -2,21 +2,19 @@
 
 import type { IntentSection } from '../watch/snapshot';
 import { findGoal } from './goal';
-import { isTemplateLine, parseIntent, sidesOfConflict } from './intent';
+import { isTemplateLine, type ParsedIntent } from './intent';
 
 /**
- * While the file is empty, as when an editor saves it, or has a conflict, which may be aborted, the earlier sections
- * stay. A conversation that begins during a conflict has none, and starts from the sections of both sides.
+ * While the file has a conflict, which may be aborted, the earlier sections stay. A conversation that begins during a
+ * conflict has none, and starts from the sections of both sides.
  */
-export function sectionsOf(intent: string, earlier: IntentSection[] | undefined): IntentSection[] {
-  const sides = sidesOfConflict(intent);
-  if (sides) return earlier ?? [sides.ours, sides.theirs].flatMap(splitIntoSections);
-  return intent.trim() ? splitIntoSections(intent) : (earlier ?? []);
+export function sectionsOf(versions: ParsedIntent[], earlier: IntentSection[] | undefined): IntentSection[] {
+  const isConflicted = versions.length > 1;
+  return isConflicted && earlier ? earlier : versions.flatMap(splitIntoSections);
 }
 
 /** A formatter may rewrite headings and breaks. So each heading is written as `## Name`, and `---` is left out. */
-function splitIntoSections(intent: string): IntentSection[] {
-  const parsed = parseIntent(intent);
+function splitIntoSections(parsed: ParsedIntent): IntentSection[] {
   const goalPositions = new Set(findGoal(parsed).map(({ at }) => at));
   const headingAt = new Map(parsed.headings.map((heading) => [heading.at, heading]));
   const sections: IntentSection[] = [{ name: '', lines: [] }];

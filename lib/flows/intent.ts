@@ -54,20 +54,20 @@ export function hasConflict(intent: string): boolean {
   return formatIntentConflict(intent).length > 0;
 }
 
-/** The whole text as each side has it. Undefined if the file has no conflict. */
-export function sidesOfConflict(intent: string): { ours: string; theirs: string } | undefined {
-  if (!hasConflict(intent)) return undefined;
-  const lines = splitLines(intent);
-  return { ours: joinLines(takeSide(lines, 'ours')), theirs: joinLines(takeSide(lines, 'theirs')) };
-}
-
 export interface ParsedIntent {
   /** Without secrets, front matter, comments and the template's sentences. */
   lines: string[];
   headings: Heading[];
 }
 
-export function parseIntent(intent: string): ParsedIntent {
+/** What the file says: one version or, where it has a conflict, ours and theirs. */
+export function parseVersions(intent: string): ParsedIntent[] {
+  if (!hasConflict(intent)) return [parseIntent(intent)];
+  const lines = splitLines(intent);
+  return (['ours', 'theirs'] as const).map((side) => parseIntent(joinLines(takeSide(lines, side))));
+}
+
+function parseIntent(intent: string): ParsedIntent {
   const all = redactedLines(intent);
   const body = all.slice(frontMatterLength(all.map((text) => ({ text })))).join('\n');
   const template = new RegExp(`${sentencePatternOf(INTENT_TEMPLATE)} *`, 'g');

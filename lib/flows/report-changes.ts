@@ -33,7 +33,7 @@ import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
 import { clipGoal, goalOf, linesPastClip } from './goal';
-import { formatIntentConflict, hasConflict, readIntent } from './intent';
+import { formatIntentConflict, hasConflict, parseVersions, readIntent } from './intent';
 import { sectionsOf } from './intent-sections';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
@@ -106,9 +106,12 @@ async function readFiles(
   { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
   const text = readIntent(root);
+  const versions = parseVersions(text);
+  const { goal, intentSections } = earlier.snapshot;
   const intent = {
-    goal: text.trim() || gitEffect ? goalOf(text, () => earlier.snapshot.goal) : earlier.snapshot.goal,
-    intentSections: sectionsOf(text, earlier.snapshot.intentSections),
+    goal: text.trim() || gitEffect ? goalOf(versions, () => goal) : goal,
+    // Lines that are gone outside the goal are not reported, so here it does not matter whether git has removed them.
+    intentSections: text.trim() ? sectionsOf(versions, intentSections) : (intentSections ?? []),
   };
   const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${text}\n`) };
 
