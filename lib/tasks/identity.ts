@@ -123,6 +123,7 @@ export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T
         [ownId, idIfUndated],
         [byTitle, (task) => !task.id && byTitle(task)],
       ]),
+    pairGrownTitles,
   ];
   const pairs = new Map<T, T>();
   for (const step of steps) {
@@ -136,6 +137,17 @@ export function followTasks<T extends Identity>(earlier: T[], later: T[]): Map<T
     for (const [task, version] of found) pairs.set(task, version);
   }
   return pairs;
+}
+
+/** A task with no id has only its title, which grows when a person types behind it, or indented right below it. */
+function pairGrownTitles<T extends Identity>(earlier: T[], later: T[]): Map<T, T> {
+  const titleIfNoId = (task: T) => (task.id ? '' : byTitle(task));
+  const lengths = [...new Set(earlier.map((task) => titleIfNoId(task).length))];
+  const startsOfTitle = (task: T) => {
+    const title = titleIfNoId(task);
+    return lengths.map((length) => title.slice(0, length));
+  };
+  return pairByRules(earlier, later, [[titleIfNoId, startsOfTitle]]);
 }
 
 const ownId = ({ id }: Identity) => id;

@@ -18,6 +18,20 @@ test('a notice of a reason below a ticked task says to untick it, which makes it
   expect(await project.change('[x]', '[ ]').token('list')).toContain('LIST:NEXT');
 });
 
+test.each([
+  ['indented right below it', '\n  It has no labels.'],
+  ['behind its title', ' It has no labels.'],
+])('a reason that is typed %s joins the title of a task with no id, and is heard too', async (_, reason) => {
+  const { project, tool } = await startAgent(board('- [x] Plan it\n- [x] Build the form\n'));
+  project.change('the form', `$&${reason}`);
+  expect((await tool()).split('\n').slice(-2)).toEqual([
+    '  Build the form It has no labels.',
+    expect.stringMatching(/^Completed already: .* and untick the box\.$/),
+  ]);
+  project.change(/$/, '- [x] Paint it\n');
+  expect(await tool()).toBe('');
+});
+
 test('complete says so where it has ticked the box, and both steps are needed', async () => {
   const project = new Project({ 'active.md': `${WITH_BOX}\nWith labels.\n` });
   expect((await project.run(['complete', 'P1-A1'])).lines[0]).toMatch(/back to TODO and untick the box:$/);
