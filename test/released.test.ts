@@ -73,6 +73,15 @@ const RELEASES = [
     finished: 1,
     nextId: 'P1-A6',
   },
+  {
+    commit: 'ed0572a',
+    folder: 'format-1-ed0572a',
+    ready: 'P1-A3',
+    waiting: 'P1-A2',
+    finished: 1,
+    nextId: 'P1-A5',
+    hasPresentHooks: true,
+  },
 ].map((release) => ({
   ...release,
   fixture: (name) => readFileSync(join(HOME, 'test/fixtures', release.folder, name), 'utf8'),
@@ -133,13 +142,24 @@ test("the Added heading that a71db15 wrote keeps another heading's text from its
   expect((await project.run(['list', 'P1-A5'])).text).not.toContain('Do not start these.');
 });
 
-describe.each(RELEASES)('the hook lines and the rule of $commit', ({ fixture }) => {
-  const SETTINGS = {
-    '.cursor/hooks.json': fixture('cursor.json'),
-    '.claude/settings.json': fixture('claude.json'),
-    '.codex/hooks.json': fixture('codex.json'),
-    '.gemini/settings.json': fixture('gemini.json'),
-  };
+const settingsOf = (fixture) => ({
+  '.cursor/hooks.json': fixture('cursor.json'),
+  '.claude/settings.json': fixture('claude.json'),
+  '.codex/hooks.json': fixture('codex.json'),
+  '.gemini/settings.json': fixture('gemini.json'),
+});
+const WITH_PRESENT_HOOKS = RELEASES.filter(({ hasPresentHooks }) => hasPresentHooks);
+const WITH_OLD_HOOKS = RELEASES.filter(({ hasPresentHooks }) => !hasPresentHooks);
+
+test.each(WITH_PRESENT_HOOKS)('the hook lines and the rule of $commit need no upgrade', async ({ fixture }) => {
+  const files = { ...settingsOf(fixture), [RULE]: fixture('rule.txt') };
+  const project = repository(files);
+  expect((await project.run(ALL)).text).not.toMatch(/approve them again|Skipped|Kept/);
+  expect(Object.keys(files).map((name) => project.read(name))).toEqual(Object.values(files));
+});
+
+describe.each(WITH_OLD_HOOKS)('the hook lines and the rule of $commit', ({ fixture }) => {
+  const SETTINGS = settingsOf(fixture);
   const open = () => repository({ ...SETTINGS, [RULE]: fixture('rule.txt') });
 
   test('make check say to run init, until init has run', async () => {
