@@ -6,15 +6,16 @@ import { join } from 'node:path';
 import { ignoreSystemError, versionOfFile } from '../system/files';
 import { ACTIVE, ARCHIVE, INTENT } from '../system/root';
 import { openStamp, type StampFile } from '../system/stamps';
+import { READ_INTENT_AGAIN } from '../watch/intent-notice';
 import { joinCalls, NO_CALL, namedIds, type ToolCall } from '../watch/tool-call';
 import type { Memory, Occasion } from './report-changes';
 
 /** A memory that another version has saved in another shape counts as missing. */
-const MEMORY_FORMAT = 5;
+const MEMORY_FORMAT = 6;
 
 const READ_AGAIN = [
   { name: ACTIVE, line: `${ACTIVE} has changed. Run \`list\` to see what it says now.` },
-  { name: INTENT, line: `${INTENT} has changed. Read it again.` },
+  { name: INTENT, line: READ_INTENT_AGAIN },
 ];
 
 interface Stamp {

@@ -51,11 +51,6 @@ export function clipGoal(lines: string[]): string {
   return clip(lines.join(' '), LONGEST_GOAL);
 }
 
-/** The lines that `clipGoal` cuts or leaves out. */
-export function linesPastClip(lines: string[]): string[] {
-  return lines.slice(countWithinLimit(lines));
-}
-
 /** How many lines fit whole in the length of a goal. */
 function countWithinLimit(lines: string[]): number {
   let length = 0;

@@ -1,5 +1,4 @@
-// Reads INTENT.md. goal.ts finds the goal in it, and intent-sections.ts splits it up for the hook.
-// Its age is measured in age/.
+// Reads INTENT.md. goal.ts finds the goal in it. Its age is measured in age/.
 
 import { join } from 'node:path';
 import { Failure, isExpected, redactedLines } from '../signal';

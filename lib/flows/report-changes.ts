@@ -8,18 +8,19 @@
 //   replay.ts           which files the call's edit reproduces
 //   select-changes.ts   what the agent is told, with the help of:
 //     changes.ts          what differs between two snapshots
-//     intent-text.ts      which lines of INTENT.md are new, outside the goal
 //     added.ts            what has changed in the tasks that the call has added
 //     authorship.ts       which of those changes are the agent's own
 //     next-task.ts        whether the notice prints the next task
 //     git-losses.ts       what a git command may have taken away
 //   repeat.ts           what is told again, because a subagent may have got it
-//   format-notice.ts    the changes, in words
+//   intent-notice.ts    the lines that say that INTENT.md has changed
+//   format-notice.ts    the other changes, in words
 
 import { join } from 'node:path';
 import { isExpected } from '../signal';
 import { versionOfFile } from '../system/files';
 import { ACTIVE, INTENT } from '../system/root';
+import { hash } from '../system/temporary';
 import { openWorkspace, QUICK, type Workspace } from '../system/workspace';
 import { idsOf } from '../tasks/identity';
 import { joinLines } from '../tasks/lines';
@@ -27,14 +28,14 @@ import { type Queue, toQueue } from '../tasks/queue';
 import { type Archive, NO_ARCHIVE } from '../tasks/read/model';
 import type { Change } from '../watch/changes';
 import { formatNotice } from '../watch/format-notice';
+import { formatIntentChange } from '../watch/intent-notice';
 import { addToRepeat } from '../watch/repeat';
 import { isReproduced, toReplayText } from '../watch/replay';
 import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
-import { clipGoal, goalOf, linesPastClip } from './goal';
+import { clipGoal, goalOf } from './goal';
 import { formatIntentConflict, hasConflict, parseVersions, readIntent } from './intent';
-import { sectionsOf } from './intent-sections';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
 
@@ -57,7 +58,7 @@ export interface Occasion {
    * that runs a subagent. See watch/repeat.ts.
    */
   reader: 'agent' | 'unknown' | 'agentAfterSubagent';
-  /** The goal's start and `list` come with the notice, so it need not repeat them. */
+  /** The goal and `list` come with the notice, so it need not repeat them. */
   isStart: boolean;
   /** The path of the host's log of the conversation, if it gives one. */
   transcript?: string;
@@ -71,29 +72,26 @@ export async function startMemory(root: string, call: ToolCall): Promise<Memory>
 
 export async function reportChanges(root: string, earlier: Memory, { call, reader, isStart }: Occasion) {
   const { queue, snapshot, fileTexts } = await readFiles(root, earlier, call);
-  // What is typed during a conflict in INTENT.md waits. It must not pass for a part of the edit that ends the conflict.
-  const hadConflict = hasConflict(earlier.fileTexts[INTENT] ?? '');
-  const reproduced = (hadConflict ? [ACTIVE] : [ACTIVE, INTENT]).filter((name) =>
+  const reproduced = [ACTIVE, INTENT].filter((name) =>
     isReproduced(call.input, join(root, name), earlier.fileTexts[name] ?? '', fileTexts[name] ?? ''),
   );
   const selection = selectChanges(earlier.snapshot, snapshot, { call, reproduced, queue });
   const toRepeat = addToRepeat(earlier.toRepeat, selection);
   const changes = reader === 'agentAfterSubagent' ? toRepeat : selection.toReport;
-  const goal = { start: clipGoal(snapshot.goal), rest: linesPastClip(snapshot.goal) };
-  const isInStartText = ({ part, now = '' }: Change) => isStart && part === 'goal' && !goal.rest.includes(now);
-  const lines = formatNotice(
-    changes.filter((change) => !isInStartText(change)),
-    {
-      losses: selection.losses,
-      queue: isStart ? undefined : queue,
-      titleOnly: selection.titleOnly,
-      goal,
-    },
-  );
-  const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
   // A conflict is named once, when it appears.
-  const conflict = isStart || hadConflict ? [] : formatIntentConflict(fileTexts[INTENT] ?? '');
-  return { lines: [...conflict, ...lines], memory };
+  const isConflictKnown = isStart || hasConflict(earlier.fileTexts[INTENT] ?? '');
+  const conflict = isConflictKnown ? [] : formatIntentConflict(fileTexts[INTENT] ?? '');
+  const isInStartText = ({ part }: Change) => isStart && (part === 'goal' || part === 'next');
+  const toTell = changes.filter((change) => !isInStartText(change));
+  const lines = formatNotice(toTell, {
+    losses: selection.losses,
+    queue: isStart ? undefined : queue,
+    titleOnly: selection.titleOnly,
+    goal: clipGoal(snapshot.goal),
+    aboutIntent: [...formatIntentChange(changes, call.gitEffect), ...conflict],
+  });
+  const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };
+  return { lines, memory };
 }
 
 /**
@@ -106,14 +104,13 @@ async function readFiles(
   { gitEffect }: ToolCall,
 ): Promise<Reading & { queue?: Queue }> {
   const text = readIntent(root);
-  const versions = parseVersions(text);
-  const { goal, intentSections } = earlier.snapshot;
-  const intent = {
-    goal: text.trim() || gitEffect ? goalOf(versions, () => goal) : goal,
-    // Lines that are gone outside the goal are not reported, so here it does not matter whether git has removed them.
-    intentSections: text.trim() ? sectionsOf(versions, intentSections) : (intentSections ?? []),
-  };
-  const fileTexts = { ...earlier.fileTexts, [INTENT]: toReplayText(`${text}\n`) };
+  const { goal, intentHash } = earlier.snapshot;
+  let intent = { goal, intentHash };
+  const fileTexts = { ...earlier.fileTexts };
+  if (text || gitEffect) {
+    intent = { goal: goalOf(parseVersions(text), () => goal), intentHash: hash(text) };
+    fileTexts[INTENT] = toReplayText(`${text}\n`);
+  }
 
   const isMissing = !versionOfFile(join(root, ACTIVE));
   if (isMissing && gitEffect)

@@ -19,7 +19,7 @@ export function privatePath(key: unknown[]): string {
 }
 
 /** FNV-1a, since loading `node:crypto` would slow every hook. */
-function hash(text: string): string {
+export function hash(text: string): string {
   let value = 0xcbf29ce484222325n;
   for (let i = 0; i < text.length; i++)
     value = BigInt.asUintN(64, (value ^ BigInt(text.charCodeAt(i))) * 0x100000001b3n);

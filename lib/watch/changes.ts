@@ -21,8 +21,8 @@ export interface Change extends LineEdit {
     | 'text for no open task'
     | 'current project' // Its name.
     | 'next' // `was` is the id of the task that was next.
-    | 'goal'
-    | 'intent text'; // A line of INTENT.md outside the goal.
+    | 'intent' // Anything in INTENT.md. It has no `was` or `now`.
+    | 'goal';
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
   /** Where text that is not a task's own is, as in `under "Billing"`. */
@@ -55,7 +55,7 @@ export interface Comparison {
 }
 
 export function fileOfChange({ part }: Change): string {
-  return part === 'goal' || part === 'intent text' ? INTENT : ACTIVE;
+  return part === 'intent' || part === 'goal' ? INTENT : ACTIVE;
 }
 
 /** Whether the change finishes or deletes its task. */
@@ -92,13 +92,14 @@ function compareIdAndLocation(before: TaskSnapshot, after: TaskSnapshot | undefi
   ];
 }
 
-/** The changes to the goal, and to all in active.md that is not a task's own. */
+/** The changes to INTENT.md, and to all in active.md that is not a task's own. */
 export function compareSharedParts(before: Snapshot, after: Snapshot, watched: Followed[]): Change[] {
   const isSwitched = before.project !== undefined && after.project !== undefined && before.project !== after.project;
   return [
     ...compareHeadingTexts(before, after, watched),
     ...findTextForNoOpenTask(before, after),
     ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
+    ...(before.intentHash === after.intentHash ? [] : [{ part: 'intent' } as const]),
     ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
   ];
 }
@@ -133,7 +134,7 @@ function findTextForNoOpenTask(before: Snapshot, after: Snapshot): Change[] {
 }
 
 /** Those of the `wanted` lines that are new or reworded. A line that has only moved is neither. */
-export function findNewLines(before: string[], after: string[], wanted: Set<string>): LineEdit[] {
+function findNewLines(before: string[], after: string[], wanted: Set<string>): LineEdit[] {
   return compareLines(before, after).filter(({ was, now }) => now !== undefined && now !== was && wanted.has(now));
 }
 

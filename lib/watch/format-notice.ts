@@ -33,9 +33,6 @@ const SCALES = [
   { statements: 1, quotes: 150, next: 0 },
 ];
 
-/** In characters. A longer line of INTENT.md may not fit in a notice beside its other parts. */
-const LONG_LINE = 300;
-
 /** After such a change the agent may have to take another task. */
 const AFFECTS_NEXT: Change['part'][] = ['next', 'Status', 'presence', 'project', 'current project'];
 
@@ -45,14 +42,10 @@ export interface NoticeContext {
   queue: Queue | undefined;
   /** Of the next task. */
   titleOnly: boolean;
-  goal: Goal;
-}
-
-interface Goal {
-  /** As much of it as the agent is sent, in one line. */
-  start: string;
-  /** The lines that are not whole in that. */
-  rest: string[];
+  /** As much of the goal as the agent is sent, in one line. */
+  goal: string;
+  /** The lines that the notice starts with. They are never left out. */
+  aboutIntent: string[];
 }
 
 /** One sentence, and the typed lines that it quotes. */
@@ -63,12 +56,16 @@ interface Statement {
   change: Change;
 }
 
-export function formatNotice(changes: Change[], { losses, queue, titleOnly, goal }: NoticeContext): string[] {
+export function formatNotice(changes: Change[], context: NoticeContext): string[] {
+  const { losses, queue, titleOnly, goal, aboutIntent } = context;
+  const isAboutTasks = [...changes, ...(losses?.changes ?? [])].some((change) => fileOfChange(change) === ACTIVE);
   const statements = toStatements(changes, goal);
   const hasNext = queue && changes.some(({ part }) => AFFECTS_NEXT.includes(part));
   let lines: string[] = [];
   for (const scale of SCALES) {
     const start = [
+      ...aboutIntent,
+      ...(isAboutTasks ? [`${ACTIVE} has changed.`] : []),
       ...formatStatements(statements.slice(0, scale.statements), scale.quotes),
       ...formatLeftOut(statements.slice(scale.statements)),
       ...formatReopening(changes),
@@ -80,15 +77,15 @@ export function formatNotice(changes: Change[], { losses, queue, titleOnly, goal
     lines = [...start, ...(losses ? formatLosses(losses, changes, room) : []), ...end].map(printable);
     if (lines.join('\n').length < BUDGET) break;
   }
-  const isOfIntentAlone = [...changes, ...(losses?.changes ?? [])].every((change) => fileOfChange(change) === INTENT);
-  return lines.length === 0 || isOfIntentAlone ? lines : [`${ACTIVE} has changed.`, ...lines];
+  return lines;
 }
 
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
-function toStatements(changes: Change[], goal: Goal): Statement[] {
+function toStatements(changes: Change[], goal: string): Statement[] {
   const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
-  // A new next task needs no statement, since the notice ends with it.
-  const sorted = changes.filter(({ part }) => part !== 'next').sort((a, b) => isUrgent(b) - isUrgent(a));
+  // These need no statement, since the notice starts with INTENT.md and ends with the next task.
+  const toState = changes.filter(({ part }) => part !== 'intent' && part !== 'next');
+  const sorted = toState.sort((a, b) => isUrgent(b) - isUrgent(a));
   return [...groupBy(sorted, describe)].map(([sentence, same]) => {
     return { sentence: sentence as string, quotes: quoteAll(same, goal), change: same[0] as Change };
   });
@@ -130,8 +127,7 @@ function describe(change: Change): string {
       return `The current project is now ${clip(now ?? '', 80)}.`;
     case 'goal':
       return `The goal in ${INTENT} is now:`;
-    case 'intent text':
-      return `${describeEdit(change)} in ${INTENT}, ${place}:`;
+    case 'intent':
     case 'next':
       return '';
   }
@@ -146,7 +142,7 @@ function describeEdit(change: Change): string {
 }
 
 /** The changes are those of one statement, so they are all to the same part. */
-function quoteAll(changes: Change[], goal: Goal): string[] {
+function quoteAll(changes: Change[], goal: string): string[] {
   switch (changes[0]?.part) {
     case 'id':
     case 'project':
@@ -155,7 +151,7 @@ function quoteAll(changes: Change[], goal: Goal): string[] {
     case 'current project':
       return [];
     case 'goal':
-      return quoteGoal(goal, changes);
+      return [goal || '(none)'];
     case 'Note':
       return quoteEntries(changes);
     default:
@@ -188,21 +184,9 @@ function quote(change: Change): string {
   return appended ? `… ${appended}` : (change.now ?? change.was ?? '');
 }
 
-/**
- * The words that were added to a line, where its start is not repeated. People type at the end of the Note, and so add
- * to the agent's last entry. A line of INTENT.md may be a whole paragraph, whose end would not fit in the notice.
- */
-function findAppended(change: Change): string | undefined {
-  const { part, was, now } = change;
-  if (!was || !now) return undefined;
-  const omitsStart = part === 'Note' ? !isEmptyAnswer(was) : fileOfChange(change) === INTENT && was.length > LONG_LINE;
-  return omitsStart ? findAppendedWords(was, now) : undefined;
-}
-
-/** The goal's start, and any new line that comes later. */
-function quoteGoal({ start, rest }: Goal, changes: Change[]): string[] {
-  const later = changes.filter(({ now }) => now && rest.includes(now));
-  return [start || '(none)', ...later.map(quote)];
+/** People type at the end of the Note, and so add to the agent's last entry. Only the added words are quoted. */
+function findAppended({ part, was, now }: Change): string | undefined {
+  return part === 'Note' && was && now && !isEmptyAnswer(was) ? findAppendedWords(was, now) : undefined;
 }
 
 function formatStatements(statements: Statement[], budget: number): string[] {

@@ -2,7 +2,7 @@
 //
 // No task is ever marked as in progress. So a task is watched from when it is next, or the agent names it in a command,
 // until the agent finishes it. Other open tasks are not, since the agent will see them when their turn comes.
-// The goal is watched too. So is new text in the rest of INTENT.md, and new text that is for no open task.
+// INTENT.md is watched too, and so is new text that is for no open task.
 // flows/report-changes.ts has a map of this folder.
 
 import { ACTIVE } from '../system/root';
@@ -12,7 +12,6 @@ import { followAdded } from './added';
 import { findOwnChanges } from './authorship';
 import { type Change, compareSharedParts, compareTasks, endsTask, type Followed } from './changes';
 import { findLosses, type Losses } from './git-losses';
-import { findNewIntentText } from './intent-text';
 import { chooseFormOfNext } from './next-task';
 import { findNext, markWatched, type Snapshot, type TaskSnapshot } from './snapshot';
 import { namedIds, subjectsOf, type ToolCall } from './tool-call';
@@ -42,10 +41,7 @@ export function selectChanges(before: Snapshot, after: Snapshot, { call, reprodu
   const followed = [...earlier, ...followAdded(after, earlier, call)];
   const watched = findWatched(after, followed, call);
   const earlierWatched = earlier.filter(({ latest }) => watched.has(latest));
-  const ofSharedParts = [
-    ...compareSharedParts(before, after, earlierWatched),
-    ...findNewIntentText(before.intentSections, after.intentSections),
-  ];
+  const ofSharedParts = compareSharedParts(before, after, earlierWatched);
 
   // What has the agent done itself?
   const own = findOwnChanges([...followed.flatMap(({ changes }) => changes), ...ofSharedParts], call, reproduced);

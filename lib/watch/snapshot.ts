@@ -2,6 +2,7 @@
 // No text in it may hold a key.
 
 import { redact } from '../secrets';
+import { hash } from '../system/temporary';
 import { type Content, contentOf } from '../tasks/edits';
 import type { Identity } from '../tasks/identity';
 import { isFinishedByHand, isUpcoming, originalOf, type Queue } from '../tasks/queue';
@@ -20,15 +21,8 @@ export interface Snapshot extends IntentSnapshot {
 
 export interface IntentSnapshot {
   goal: string[];
-  /** All that is written in INTENT.md. Undefined until the file has been read. */
-  intentSections?: IntentSection[];
-}
-
-export interface IntentSection {
-  /** The name of its heading. Empty for the text above every heading. */
-  name: string;
-  /** The heading and the lines up to the next one. Blank lines and the template's lines are left out. */
-  lines: { text: string; isInGoal: boolean }[];
+  /** The hash of the whole text. The saved text cannot be compared instead, since its keys are hidden. */
+  intentHash: string;
 }
 
 export interface TaskSnapshot extends Identity {
@@ -55,7 +49,7 @@ export interface SharedText {
   isForOpenTask: boolean;
 }
 
-export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [] };
+export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [], intentHash: hash('') };
 
 /** `archived` has the tasks that have gone to archive.md since the last snapshot. */
 export function takeSnapshot({ file, project }: Queue, archived: Archive, intent: IntentSnapshot): Snapshot {

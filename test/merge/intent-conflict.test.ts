@@ -1,7 +1,7 @@
 // Two branches have both changed INTENT.md, and git has a conflict in it.
 
 import { describe, expect, test } from 'vitest';
-import { startAgent, TASKS } from '../support/agent';
+import { BY_GIT, newGoal, READ_INTENT, startAgent, TASKS } from '../support/agent';
 import { conflicted, diverge } from '../support/branches';
 import { BIN, POSIX, repository } from '../support/project';
 
@@ -91,11 +91,13 @@ test.each([
   const project = await diverge(...sides, FILES);
   const { shell, tool } = await startAgent(TASKS, { project });
   expect(project.tryGit(how, 'side')).toBe(false);
-  expect(await shell(`git ${how} side`)).toMatch(NAMED);
+  expect((await shell(`git ${how} side`)).split('\n')).toEqual([READ_INTENT, expect.stringMatching(NAMED)]);
   project.change(/$/, '\n');
   expect(await tool()).toBe('');
+  project.change(/$/, '\n', 'INTENT.md');
+  expect(await tool()).toBe(READ_INTENT);
   project.git('checkout', 'active.md');
-  expect(await shell(`git ${how} --abort`, project.git(how, '--abort'))).toBe('');
+  expect(await shell(`git ${how} --abort`, project.git(how, '--abort'))).toBe(`${READ_INTENT}\n${BY_GIT}`);
 });
 
 test('a start gives the goal and one line about the conflict, and a change of the goal is still heard', async () => {
@@ -107,7 +109,7 @@ test('a start gives the goal and one line about the conflict, and a change of th
     [expect.stringMatching(NAMED)],
   ]);
   project.change('shed', 'barn', 'INTENT.md');
-  expect(await tool()).toBe('The goal in INTENT.md is now:\n  A barn.');
+  expect(await tool()).toBe(newGoal('A barn.'));
 });
 
 describe.each(['merge', 'rebase'])('while git %s has a conflict in the goal', (how) => {
@@ -123,7 +125,7 @@ describe.each(['merge', 'rebase'])('while git %s has a conflict in the goal', (h
     expect(project.tryGit(how, 'side')).toBe(false);
     await agent.shell(`git ${how} side`);
     expect(goalsIn(await agent.hook('SessionStart'))).toEqual(['A barn']);
-    expect(await abort(agent)).toBe('');
+    expect(await abort(agent)).toBe(`${READ_INTENT}\n${BY_GIT}`);
   });
 
   test('a new conversation gets no goal, and then the true one after an abort', async () => {
@@ -131,6 +133,6 @@ describe.each(['merge', 'rebase'])('while git %s has a conflict in the goal', (h
     expect(project.tryGit(how, 'side')).toBe(false);
     const agent = await startAgent(TASKS, { project });
     expect(goalsIn(await agent.hook('SessionStart'))).toBeNull();
-    expect(await abort(agent)).toBe('The goal in INTENT.md is now:\n  A barn.');
+    expect(await abort(agent)).toBe(`${READ_INTENT}\n${BY_GIT}\nThe goal in INTENT.md is now:\n  A barn.`);
   });
 });

@@ -14,6 +14,11 @@ export const blockOf = (id) => new RegExp(`- ${id}:.*\\n(?: {2}.*\\n)*\\n?`);
 export const notice = (...lines) => ['active.md has changed.', ...lines].join('\n');
 export const overtaken = (id) => `${id} is no longer next. If you are working on it, you may finish it first.`;
 
+/** What the hook says of INTENT.md. */
+export const READ_INTENT = 'INTENT.md has changed. Read it again before you go on.';
+export const BY_GIT = 'The git command may have changed INTENT.md.';
+export const newGoal = (goal) => `${READ_INTENT}\nThe goal in INTENT.md is now:\n  ${goal}`;
+
 /** The fields in which each host sends a tool's output, as its real client does. Cursor's is from its documentation. */
 const HOSTS = {
   claude: { start: 'SessionStart', tool: 'PostToolUse', output: (stdout) => ({ tool_response: { stdout } }) },

@@ -1,7 +1,7 @@
 // A change is the agent's own only if its tool call proves that.
 
 import { describe, expect, test } from 'vitest';
-import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
+import { below, blockOf, inNote, newGoal, notice, overtaken, startAgent, TASKS } from '../support/agent';
 import { block } from '../support/history.mjs';
 import { BIN, POSIX, Project } from '../support/project';
 
@@ -196,7 +196,7 @@ describe("the agent's own edit comes back once", () => {
     project.change('Three', 'Drei');
     expect(await edit('Export', 'Import')).toBe(HEARD);
     project.change('shed', 'barn', 'INTENT.md');
-    expect(await edit('Import', 'Report')).toBe('The goal in INTENT.md is now:\n  A barn.');
+    expect(await edit('Import', 'Report')).toBe(newGoal('A barn.'));
   });
 });
 

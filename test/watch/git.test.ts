@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { INTENT_TEMPLATE } from '../../lib/templates';
-import { below, blockOf, inNote, notice, overtaken, startAgent, TASKS } from '../support/agent';
+import { BY_GIT, below, blockOf, inNote, notice, overtaken, READ_INTENT, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { repository } from '../support/project';
 import { random, seeds } from '../support/random';
@@ -108,7 +108,7 @@ test('git puts the template back in place of the goal', async () => {
   const { project, shell } = await start();
   project.write({ 'INTENT.md': INTENT_TEMPLATE });
   expect(await shell('git restore .')).toBe(
-    ['The goal in INTENT.md is now:', '  (none)', GONE, '  goal: A shed.', ADVICE].join('\n'),
+    [READ_INTENT, BY_GIT, 'The goal in INTENT.md is now:', '  (none)', GONE, '  goal: A shed.', ADVICE].join('\n'),
   );
 });
 

@@ -1,7 +1,7 @@
 // A person and an agent work on one file in a random order.
 
 import { expect, test } from 'vitest';
-import { blockOf, inNote, startAgent } from '../support/agent';
+import { blockOf, inNote, READ_INTENT, startAgent } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
 import { Project } from '../support/project';
 import { random, seeds } from '../support/random';
@@ -49,7 +49,7 @@ test.each(SEEDS)("the person's words come once, and the agent's do not come back
     () => project.change(/<!-- next: P1-A.*\n/, `$&\nAlways ${toBeHeard()}.\n`),
     () => project.change(/$/, `\n## Rules ${count}\n\nNever ${toBeHeard()}.\n`),
     () => project.change(/Goal\n\n.*/, `Goal\n\n${toBeHeard()}`, 'INTENT.md'),
-    () => project.change(/$/, `\n## Limits ${count}\n\nOnly ${toBeHeard()}.\n`, 'INTENT.md'),
+    () => project.change(/$/, `\n## Limits ${count}\n\nOnly ${wordOf('later')}.\n`, 'INTENT.md'),
     async () => typeBelow((await tasks()).at(-1).id, wordOf('later')),
     // A formatter.
     () => project.write({ 'active.md': project.read().replace(/[*_]([a-z]+\d+w)[*_]/g, pick(['_$1_', '*$1*'])) }),
@@ -94,12 +94,14 @@ test.each(SEEDS)("the person's words come once, and the agent's do not come back
     const before = expected.length;
     // One edit at most, since a second one may type over the first before any hook has run.
     const hasTyped = int(3) > 0;
+    const intent = project.read('INTENT.md');
     if (hasTyped) await pick(PERSON)();
     // After the person's edit, that of the agent would not reproduce the file. The second test has those cases.
     const text = await pick(hasTyped ? AGENT_COMMANDS : [...AGENT_COMMANDS, ...AGENT_EDITS, ...AGENT_EDITS])();
     // It comes at once, and nothing else is quoted. The third test is about the next task, with which a notice may end.
     const [quotes] = text.split(/^Next: /m);
     expect(quotes.match(/(?:person|agent|later)\d+w/g) ?? [], `step ${step}: ${text}`).toEqual(expected.slice(before));
+    expect(text.includes(READ_INTENT), `step ${step}: ${text}`).toBe(project.read('INTENT.md') !== intent);
     notices.push(quotes);
   }
   expect(expected.length).toBeGreaterThan(10);

@@ -3,7 +3,7 @@
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { below, startAgent, TASKS } from '../support/agent';
+import { below, READ_INTENT, startAgent, TASKS } from '../support/agent';
 import { HOME, Project, preloading } from '../support/project';
 
 const TYPE = below('P1-A1', 'CSV');
@@ -17,7 +17,7 @@ async function start(text = TASKS) {
 }
 
 describe.each([
-  ...['a71db15', '333b2e6', 'e3f7901', '74e71e5'].map((commit) => [
+  ...['a71db15', '333b2e6', 'e3f7901', '74e71e5', 'ed0572a'].map((commit) => [
     `is that of ${commit}`,
     () => readFileSync(`${HOME}/test/fixtures/format-1-${commit}/hook-memory.json`, 'utf8'),
   ]),
@@ -46,7 +46,7 @@ describe.each([
   test('a change of INTENT.md gets a line too', async () => {
     const { project, tool } = await startDamaged();
     project.change('shed', 'big barn', 'INTENT.md');
-    expect(await tool()).toBe('INTENT.md has changed. Read it again.');
+    expect(await tool()).toBe(READ_INTENT);
   });
 
   test('a start has its text, and takes a new snapshot', async () => {

@@ -1,4 +1,4 @@
-// Someone else saves active.md or INTENT.md, and the running agent hears of it after its next tool call.
+// Someone else saves active.md, and the running agent hears of it after its next tool call.
 
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
@@ -309,44 +309,6 @@ test.each([['active.md'], ['archive.md']])('a finished copy in %s ends the task,
   project.write({ [name]: name === 'active.md' ? `${TASKS}\n${copy}` : copy });
   expect(await tool()).toMatch(/P1-A1 is marked as completed.*\n.*\nNext: P1-A2: Two\nWarning: .*run `merge`/);
   expect(await project.token('list')).toBe('@@OK:LIST:NEXT:P1-A2@@');
-});
-
-describe('the goal', () => {
-  const INTENT = '# Intent\n\n## Goal\n\nA shed.\n\n## Progress\n\nNone.\n';
-  const start = (text = INTENT) => startAgent(TASKS, { project: new Project({ 'INTENT.md': text }) });
-
-  test('is given once when it changes', async () => {
-    const { project, tool } = await start();
-    project.change('A shed', 'A barn', 'INTENT.md');
-    expect([await tool(), await tool()]).toEqual(['The goal in INTENT.md is now:\n  A barn.', '']);
-  });
-
-  test('is not lost while an editor has emptied the file, or active.md cannot be read', async () => {
-    const { project, tool } = await start();
-    project.write({ 'INTENT.md': '' });
-    expect(await tool()).toBe('');
-    project.write({ 'INTENT.md': INTENT.replace('shed', 'barn'), 'active.md': '```' });
-    expect(await tool()).toContain('A barn.');
-  });
-
-  test.each([
-    ['PostToolUse', 'No windows.'],
-    ['PostToolUse', 'long shed.'],
-    ['SessionStart', 'No windows.'],
-  ])('comes at %s with the new line %j, which is past its usual length', async (event, line) => {
-    const { project, hook, tool } = await start(INTENT.replace('A shed.', 'A long shed. '.repeat(99)));
-    project.change('## Progress', `${line}\n\n$&`, 'INTENT.md');
-    expect([await hook(event, { source: 'resume' }), await tool()]).toEqual([
-      expect.stringContaining(`…\n  ${line}`),
-      '',
-    ]);
-  });
-
-  test('comes with the words that are typed at the end of its one long line', async () => {
-    const { project, tool } = await start(INTENT.replace('A shed.', `${'A long shed. '.repeat(199)}Of wood.`));
-    project.change('Of wood.', '$& NEVER use nails.', 'INTENT.md');
-    expect(await tool()).toMatch(/…\n {2}… NEVER use nails\.$/);
-  });
 });
 
 describe('a notice stays short', () => {

@@ -79,7 +79,7 @@ export function formatHeadingTexts(texts: HeadingText[], budget: number): Clippe
   return { lines, isWhole: parts.every(({ isWhole }) => isWhole) };
 }
 
-export function quoteName({ name }: Pick<Heading, 'name'>): string {
+export function quoteName({ name }: Heading): string {
   return `"${clip(name, 40) || '---'}"`;
 }
 
