@@ -2,8 +2,7 @@
 
 import { clip, printable } from '../signal';
 import { INTENT } from '../system/root';
-import type { Heading } from '../tasks/read/model';
-import { formatIntentConflict, isTemplateLine, type ParsedIntent, parseVersions, readIntent } from './intent';
+import { formatIntentConflict, type ParsedIntent, parseVersions, readIntent, writtenLines } from './intent';
 
 const LONGEST_GOAL = 600;
 
@@ -19,25 +18,16 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 /** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
 export function goalOf(versions: ParsedIntent[], readEarlier: () => string[]): string[] {
-  const [ours = [], theirs = ours] = versions.map((version) => findGoal(version).map(({ text }) => text));
+  const [ours = [], theirs = ours] = versions.map(findGoal);
   return ours.join('\n') === theirs.join('\n') ? ours : readEarlier();
 }
 
-/** A line of the goal, and its position in `ParsedIntent.lines`. */
-interface GoalLine {
-  text: string;
-  at: number;
-}
-
-/** The section that states the goal, or else the file's start. The template's lines are left out. */
-export function findGoal({ lines, headings }: ParsedIntent): GoalLine[] {
-  const all = lines.map((line, at) => ({ text: line.trim(), at }));
-  const isWritten = ({ text }: GoalLine) => !isTemplateLine(text);
-  for (const noun of GOAL_NOUNS) {
-    const section = findSection(all, headings, headingPattern(noun)).filter(isWritten);
-    if (section.length > 0) return section;
-  }
-  return startOf(all.filter(isWritten));
+/** The section that states the goal. Without one, it is the file's start, up to any such section that is empty. */
+function findGoal(parsed: ParsedIntent): string[] {
+  const sections = GOAL_NOUNS.flatMap((noun) => findSections(parsed, headingPattern(noun)));
+  const section = sections.find(({ text }) => text.length > 0);
+  if (section) return section.text;
+  return startOf(writtenLines(parsed.lines.slice(0, sections[0]?.start)));
 }
 
 export function formatGoal(root: string, readEarlier: () => string[]): string[] {
@@ -62,16 +52,24 @@ function countWithinLimit(lines: string[]): number {
 }
 
 /** It includes the first line that does not fit, so that `clipGoal` ends in an ellipsis. */
-function startOf(lines: GoalLine[]): GoalLine[] {
-  return lines.slice(0, countWithinLimit(lines.map(({ text }) => text)) + 1);
+function startOf(lines: string[]): string[] {
+  return lines.slice(0, countWithinLimit(lines) + 1);
 }
 
-/** Of several headings that match, the outermost counts. `### Goal` may be under `## Earlier plans`. */
-function findSection(lines: GoalLine[], headings: Heading[], pattern: RegExp): GoalLine[] {
-  const [goal] = headings.filter(({ name }) => pattern.test(name)).sort((a, b) => a.level - b.level);
-  if (!goal) return [];
-  const inHeading = pattern.exec(goal.name)?.[1] ?? '';
-  // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
-  const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
-  return [{ text: inHeading.trim(), at: goal.at }, ...lines.slice(goal.body, next?.at)];
+interface Section {
+  /** The position of its heading. */
+  start: number;
+  text: string[];
+}
+
+/** Of the headings that match, only the outermost count. `### Goal` may be under `## Earlier plans`. */
+function findSections({ lines, headings }: ParsedIntent, pattern: RegExp): Section[] {
+  const matching = headings.filter(({ name }) => pattern.test(name));
+  const outermost = matching.filter(({ level }) => !matching.some((other) => other.level < level));
+  return outermost.map((goal) => {
+    const inHeading = pattern.exec(goal.name)?.[1] ?? '';
+    // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
+    const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
+    return { start: goal.at, text: writtenLines([inHeading, ...lines.slice(goal.body, next?.at)]) };
+  });
 }

@@ -32,9 +32,9 @@ export function templateNotice(root: string): string[] {
   return isTemplate ? [`${INTENT} is still the template that \`init\` wrote, and states no goal.`] : [];
 }
 
-/** Whether the line is blank or comes from the template. */
-export function isTemplateLine(line: string): boolean {
-  return TEMPLATE_LINES.has(line);
+/** The lines, trimmed, without those that are blank or come from the template. */
+export function writtenLines(lines: string[]): string[] {
+  return lines.map((line) => line.trim()).filter((line) => !TEMPLATE_LINES.has(line));
 }
 
 /** One line if the file has a git conflict. Markers in a fence are only an example. */

@@ -32,6 +32,12 @@ describe('the start hook', () => {
       'A shed.',
     ]),
     ['## Vision\nA farm.\n### Goal\nA shed.\n', 'A shed.'],
+    ['# Intent\n## Goal\n\n## Progress\nFinished the login page.\n', undefined],
+    ['## Purpose\n<!-- Write it here. -->\n## Progress\nFinished the login page.\n', undefined],
+    ['# Intent\nA shed.\n## Goal\n## Progress\nFinished the login page.\n', 'A shed.'],
+    ['## Goal\n## Progress\nFinished the login page.\n## Vision\nA shed.\n', 'A shed.'],
+    ['## Goal\n## Progress\nFinished the login page.\n## Goal\nA shed.\n', 'A shed.'],
+    ['## Goal\n## Earlier\n### Goal\nA fence.\n', undefined],
     ['## Permission\nAsk Sam.\n## Purpose\nA shed.\n', 'A shed.'],
     ['---\ntitle: Intent\n---\nA shed.\n', 'A shed.'],
     ['<!-- Keep this short.\n\n## Goal\nA fence.\n-->\nA shed.\n', 'A shed.'],
@@ -49,6 +55,7 @@ describe('the start hook', () => {
     await project.run(['init']);
     expect(await goalOf(project)).toBeUndefined();
     expect(await goalOf(project.change('and how we', '$&\n', 'INTENT.md'))).toBeUndefined();
+    expect(await goalOf(project.change(/$/, 'Finished the login page.\n', 'INTENT.md'))).toBeUndefined();
     expect(await goalOf(project.change('## Evidence', 'A shed.\n\n$&', 'INTENT.md'))).toBe('A shed.');
   });
 });

@@ -200,10 +200,7 @@ describe('after git', () => {
   test('a file that git has removed has changed', async () => {
     const project = repository().commit({ 'active.md': TASKS });
     const { shell } = await start('## Goal\n\n## Rules\n\nWork offline.\n', { project });
-    expect((await shell('git clean -f', project.git('clean', '-f'))).split('\n').slice(0, 2)).toEqual([
-      READ_INTENT,
-      BY_GIT,
-    ]);
+    expect(await shell('git clean -f', project.git('clean', '-f'))).toBe(`${READ_INTENT}\n${BY_GIT}`);
   });
 });
 
