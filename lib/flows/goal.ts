@@ -18,22 +18,40 @@ const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
 /** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
 export function goalOf(versions: ParsedIntent[], readEarlier: () => string[]): string[] {
-  const [ours = [], theirs = ours] = versions.map(findGoal);
+  const [ours = [], theirs = ours] = versions.map((version) => findGoal(version).goal);
   return ours.join('\n') === theirs.join('\n') ? ours : readEarlier();
 }
 
 /** The section that states the goal. Without one, it is the file's start, up to any such section that is empty. */
-function findGoal(parsed: ParsedIntent): string[] {
+function findGoal(parsed: ParsedIntent): { goal: string[]; hasOtherText: boolean } {
+  const { lines } = parsed;
   const sections = GOAL_NOUNS.flatMap((noun) => findSections(parsed, headingPattern(noun)));
   const section = sections.find(({ text }) => text.length > 0);
-  if (section) return section.text;
-  return startOf(writtenLines(parsed.lines.slice(0, sections[0]?.start)));
+  if (section) {
+    const outside = [...lines.slice(0, section.start), ...lines.slice(section.end)];
+    return { goal: section.text, hasOtherText: writtenLines(outside).length > 0 };
+  }
+  const goal = startOf(writtenLines(lines.slice(0, sections[0]?.start)));
+  return { goal, hasOtherText: writtenLines(lines).length > goal.length };
 }
 
+/** What the agent is told of INTENT.md at a start. */
 export function formatGoal(root: string, readEarlier: () => string[]): string[] {
   const intent = readIntent(root);
-  const goal = clipGoal(goalOf(parseVersions(intent), readEarlier));
-  return [...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []), ...formatIntentConflict(intent)];
+  const versions = parseVersions(intent);
+  const goal = clipGoal(goalOf(versions, readEarlier));
+  const conflict = formatIntentConflict(intent);
+  const isAllSent = conflict.length === 0 && !versions.some(saysMoreThanIsSent);
+  return [
+    ...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []),
+    ...(isAllSent ? [] : [`Read the rest of ${INTENT} before you start.`]),
+    ...conflict,
+  ];
+}
+
+function saysMoreThanIsSent(parsed: ParsedIntent): boolean {
+  const { goal, hasOtherText } = findGoal(parsed);
+  return hasOtherText || countWithinLimit(goal) < goal.length;
 }
 
 /** As much of the goal as the agent is sent, in one line. */
@@ -59,6 +77,8 @@ function startOf(lines: string[]): string[] {
 interface Section {
   /** The position of its heading. */
   start: number;
+  /** The position after its last line. */
+  end: number;
   text: string[];
 }
 
@@ -70,6 +90,7 @@ function findSections({ lines, headings }: ParsedIntent, pattern: RegExp): Secti
     const inHeading = pattern.exec(goal.name)?.[1] ?? '';
     // `# Goal: ship v2` may be the file's title, and its subheadings may be about anything.
     const next = headings.find(({ at, level }) => at > goal.at && (inHeading !== '' || level <= goal.level));
-    return { start: goal.at, text: writtenLines([inHeading, ...lines.slice(goal.body, next?.at)]) };
+    const end = next?.at ?? lines.length;
+    return { start: goal.at, end, text: writtenLines([inHeading, ...lines.slice(goal.body, end)]) };
   });
 }

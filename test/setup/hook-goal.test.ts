@@ -1,18 +1,20 @@
 // The goal that the start hook reads from INTENT.md.
 
 import { describe, expect, test } from 'vitest';
+import { INTENT_TEMPLATE } from '../../lib/templates';
 import { board } from '../support/history.mjs';
 import { Project } from '../support/project';
 
 const open = (text, signalTask) => new Project({ 'active.md': text, 'package.json': { signalTask } });
 
 describe('the start hook', () => {
-  const goalOf = async (project) => {
+  const startText = async (project) => {
     const { stdout } = await project.run(['hook', 'claude'], {
       input: '{"hook_event_name":"SessionStart","source":"compact"}',
     });
-    return /^The goal, from INTENT.md: (.*)/m.exec(JSON.parse(stdout).hookSpecificOutput.additionalContext)?.[1];
+    return JSON.parse(stdout).hookSpecificOutput.additionalContext;
   };
+  const goalOf = async (project) => /^The goal, from INTENT.md: (.*)/m.exec(await startText(project))?.[1];
 
   test.each([
     [
@@ -48,6 +50,24 @@ describe('the start hook', () => {
     ['x'.repeat(9000), `${'x'.repeat(599)}…`],
   ])('gives the goal (%#)', async (intent, goal) => {
     expect(await goalOf(open(board()).write({ 'INTENT.md': intent }))).toBe(goal);
+  });
+
+  test.each([
+    ['constraints', '## Goal\nA shed.\n## Constraints\nNo nails.\n', true],
+    ['text above the goal', 'No nails.\n## Goal\nA shed.\n', true],
+    ['text, but no goal', `${INTENT_TEMPLATE}\nNo nails.\n`, true],
+    ['a goal that is cut', `## Goal\n${'x'.repeat(601)}\n`, true],
+    ['a goal that is cut only because a space joins its lines', `${'x'.repeat(300)}\n${'x'.repeat(300)}\n`, true],
+    ['a conflict in the goal', '## Goal\n<<<<<<< HEAD\nA shed.\n=======\nA barn.\n>>>>>>> side\n', true],
+    ['a goal that just fits', `${'x'.repeat(300)}\n${'x'.repeat(299)}\n`, false],
+    ['only a goal', 'Our goal\n--------\n\nA shed.\n', false],
+    ['only a goal, in its heading', '# Goal: A shed.\n', false],
+    ['a goal in the template', INTENT_TEMPLATE.replace(/What this.*/, 'A shed.'), false],
+    ['only the template', INTENT_TEMPLATE, false],
+    ['nothing', '', false],
+  ])('says whether to read the rest of a file with %s', async (_, intent, isToRead) => {
+    const lines = (await startText(open(board()).write({ 'INTENT.md': intent }))).split('\n');
+    expect(lines.includes('Read the rest of INTENT.md before you start.')).toBe(isToRead);
   });
 
   test('gives no part of the template, however it is wrapped', async () => {
