@@ -5,7 +5,7 @@ import { Failure, isExpected, redactedLines } from '../signal';
 import { readIfPresent } from '../system/files';
 import { INTENT } from '../system/root';
 import { decode } from '../tasks/encoding';
-import { joinLines, splitLines } from '../tasks/lines';
+import { joinLines, type Line, splitLines } from '../tasks/lines';
 import { readHeading } from '../tasks/read/headings';
 import { describeLines, frontMatterLength } from '../tasks/read/hidden';
 import { takeSide } from '../tasks/read/markers';
@@ -71,19 +71,18 @@ function parseIntent(intent: string): ParsedIntent {
   const body = all.slice(frontMatterLength(all.map((text) => ({ text })))).join('\n');
   const template = new RegExp(`${sentencePatternOf(INTENT_TEMPLATE)} *`, 'g');
   const lines = body.replace(CODE_OR_COMMENT, '$1').replace(template, '').split('\n');
-  return { lines, headings: readHeadingsOf(lines) };
+  return { lines, headings: readHeadingsOf(lines.map((text) => ({ text }))) };
 }
 
-/** Empty if the file has an unclosed fence. */
-function readHeadingsOf(lines: string[]): Heading[] {
+/** A line that cannot be parsed, such as an unclosed fence or comment, hides the headings below it. */
+function readHeadingsOf(lines: Line[]): Heading[] {
   try {
-    const infos = describeLines(
-      lines.map((text) => ({ text })),
-      INTENT,
-    );
+    const infos = describeLines(lines, INTENT);
     return infos.flatMap((_, at) => readHeading(infos, at) ?? []);
   } catch (error) {
-    if (isExpected(error)) return [];
-    throw error;
+    if (!(error instanceof Failure)) throw error;
+    // The token has that line's number, as in `@@ERR:FILE:12@@`.
+    const lineNumber = Number(/\d+/.exec(error.token));
+    return readHeadingsOf(lines.slice(0, lineNumber - 1));
   }
 }

@@ -29,6 +29,11 @@ describe('the start hook', () => {
     ['```sh\n# goal\nmake\n```\n## Goal\nRun:\n```\n# test\n```\nIt passes.\n', 'Run: ``` # test ``` It passes.'],
     ['A shed.\n## Stretch goals\nA barn.\n', 'A shed. ## Stretch goals A barn.'],
     ['A shed.\n```\n# goal\nmake\n', 'A shed. ``` # goal make'],
+    ...['```sh', '<!-- later'].flatMap((opener) => [
+      [`Why.\n## Goal\nA shed.\n## Progress\n${opener}\n# Goal\nmake\n`, 'A shed.'],
+      [`Why.\n## Goal\nA shed.\n${opener}\n## Progress\n`, `A shed. ${opener}`],
+    ]),
+    ['## Goal\nA shed.\n## Progress\n```\na\0b\n```\n', 'A shed.'],
     ...['Vision', 'Purpose', 'Objectives', 'Our mission', 'Mission statement'].map((name) => [
       `# Shed\n## Background\n${'It rains. '.repeat(99)}\n## ${name}\nA shed.\n## Risks\nRain.\n`,
       'A shed.',
