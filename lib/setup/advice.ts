@@ -15,9 +15,8 @@ export function warnOfPublishing(root: string): string[] {
   const entries = ignored.split('\n').map((line) => line.trim().replace(/^\//, ''));
   const shipped = [ACTIVE, INTENT].filter((name) => !entries.includes(name));
   if (manifest.private || manifest.files || shipped.length === 0) return [];
-  return [
-    `Warning: \`npm publish\` would ship ${shipped.join(' and ')}. Set "private" or "files" in package.json, or use .npmignore.`,
-  ];
+  // A new .npmignore is no cure: npm would then disregard .gitignore, and publish files such as .env.
+  return [`Warning: \`npm publish\` would ship ${shipped.join(' and ')}. Set "private" or "files" in package.json.`];
 }
 
 /** A file that git ignores is missing from every other clone and worktree. */
@@ -26,9 +25,8 @@ export async function warnOfIgnored({ root, git }: Workspace, names: string[]): 
   // Git exits with 1 where it ignores none of them. A git error does not fail a finished setup.
   const output = await runGit(git, root, 'check-ignore', '--', ...names).catch(ifGitFails(''));
   const ignored = String(output).split('\n').filter(Boolean);
-  return ignored.length > 0
-    ? [`Warning: git ignores ${ignored.join(', ')}. To commit them, use \`git add --force\`.`]
-    : [];
+  const advice = 'Other clones will lack them. Commit only those that hold no key and no private setting.';
+  return ignored.length > 0 ? [`Warning: git ignores ${ignored.join(', ')}. ${advice}`] : [];
 }
 
 /** No permission is ever written, because `complete` runs `verify`, which may be any command. */

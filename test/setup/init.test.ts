@@ -207,13 +207,14 @@ test.each([
   [{ 'package.json': { name: 'a' }, '.gitignore': '/INTENT.md\ndocs/interactive.md\n' }, 'active.md'],
 ])('with %j, it warns that npm publish would ship %s', async (files, shipped) => {
   const { text } = await new Project(files).run(['init']);
-  expect(/would ship (.*)\. Set/.exec(text)?.[1]).toBe(shipped);
+  expect(/would ship (.*)\. Set "private" or "files" in package.json\.$/m.exec(text)?.[1]).toBe(shipped);
 });
 
 test('it warns of files that git ignores, and writes no permission', async () => {
   const project = repository({ '.gitignore': '.cursor/\n.claude/\ndist/\n' });
-  const { text } = await project.run(['init', 'claude']);
-  expect(text).toContain(`Warning: git ignores ${RULE}, .claude/settings.json. `);
+  expect((await project.run(['init', 'claude'])).lines).toContain(
+    `Warning: git ignores ${RULE}, .claude/settings.json. Other clones will lack them. Commit only those that hold no key and no private setting.`,
+  );
   expect(Object.keys(json(project, '.claude/settings.json'))).toEqual(['hooks']);
 });
 
