@@ -1,6 +1,13 @@
 // `merge`: resolves a conflict that git left in active.md or archive.md, and repairs what git merged wrongly by itself.
 
-import { type Conflict, conflictError, describeConflicts, isGitsOwnMerge, readConflict } from '../flows/conflict';
+import {
+  type Conflict,
+  conflictError,
+  describeConflicts,
+  formatMergeAfresh,
+  isGitsOwnMerge,
+  readConflict,
+} from '../flows/conflict';
 import { isMergeCommitted, readHistory, readStartOfOperation } from '../flows/sides';
 import { editBothFiles } from '../flows/store';
 import { remergeIfTextMoved } from '../merge/clean-merge';
@@ -74,7 +81,8 @@ async function reportOtherConflicts(workspace: Workspace, merged: BothFiles<Conf
   for (const [name, conflict] of Object.entries({ [ACTIVE]: merged.active, [ARCHIVE]: merged.archive })) {
     if (conflict || !conflicts.has(name)) continue;
     const cause = 'git has a conflict about the file itself, as when one side has moved it or made it a link';
-    throw conflictError(name, [], cause, 'Resolve it by hand. `git status` says what each side has done.');
+    const cure = 'Resolve it by hand, and then stage it with `git add`. `git status` says what each side has done.';
+    throw conflictError(name, [], cause, cure);
   }
   const line = conflicts.get(INTENT);
   return line ? [line] : [];
@@ -89,7 +97,7 @@ function resolveFile(
   if (!conflict) return {};
   if (!conflict.isResolved) return orConflict(name, lines, () => mergeConflict(conflict.versions, name, options));
   return {
-    report: [`${name} has no markers left, and is kept. To merge it afresh, first run: git checkout --merge ${name}`],
+    report: [`${name} has no markers left, and is kept. If it lacks one side's tasks, ${formatMergeAfresh(name)}.`],
   };
 }
 
@@ -111,7 +119,7 @@ function orConflict<T>(name: string, lines: Line[], merge: () => T): T {
   try {
     return merge();
   } catch (error) {
-    const cure = 'Resolve the file by hand, then run `merge` again for duplicate ids.';
+    const cure = 'Resolve the file by hand, run `merge` again for duplicate ids, and then stage it with `git add`.';
     if (error instanceof Clash)
       throw conflictError(name, lines, `both sides changed one thing: ${clip(error.message, 700)}`, cure);
     if (!(error instanceof Failure) || findConflictMarker(lines) < 0) throw error;

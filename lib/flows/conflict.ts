@@ -30,12 +30,12 @@ export async function readConflict(
   lines: Line[],
 ): Promise<Conflict | undefined> {
   const file = new TrackedFile(git, join(root, name));
-  const redo = `\`git checkout --merge ${name}\``;
   try {
     const stages = await file.unmerged();
     if (!stages) {
       if (!hasMarkersOutsideFences(lines)) return undefined;
-      const cure = `Resolve them by hand${(await file.canUnresolve()) ? `, or bring the conflict back with ${redo}` : ''}.`;
+      const byHand = 'Resolve them by hand, and then stage the file with `git add`.';
+      const cure = (await file.canUnresolve()) ? `${byHand} Or ${formatMergeAfresh(name)}.` : byHand;
       throw conflictError(name, lines, 'git no longer holds the versions behind its markers', cure);
     }
     const versions = mapThree(stages, (bytes) => decode(bytes, name));
@@ -50,13 +50,17 @@ export async function readConflict(
     if (!hasMarkers) return { ...conflict, isResolved: true };
     const cause =
       'it is not as git would have left it. `merge` cannot tell why, and if there is an edit, it would be lost';
-    const cure = `Resolve the rest by hand. Or start afresh with ${redo}, run \`merge\`, and make any edit again.`;
-    throw conflictError(name, lines, cause, cure);
+    throw conflictError(name, lines, cause, `Resolve the rest by hand. Or ${formatMergeAfresh(name)}.`);
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (!hasMarkersOutsideFences(lines)) return undefined;
     throw new Failure('NO_GIT', `${name} has conflict markers, but ${error.message}.`, 'Resolve them by hand.');
   }
+}
+
+/** The copy comes first, because the checkout erases all that was typed since the conflict. */
+export function formatMergeAfresh(name: string): string {
+  return `copy ${name} aside, run \`git checkout --merge ${name}\` and \`merge\`, and redo any edit from the copy`;
 }
 
 /** Whether the lines are what git makes of the three versions, so that nobody has edited them since. */

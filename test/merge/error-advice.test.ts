@@ -12,7 +12,43 @@ test('git checkout --merge is not advised where it would delete their tasks', as
   expect(project.tryGit('stash', 'pop')).toBe(false);
   project.sh('git reset -q; git stash -q; git stash pop -q');
   const { token, text } = await project.run(['merge']);
-  expect([token, text]).toEqual([expect.stringMatching(/^@@ERR:CONFLICT/), expect.stringMatching(/by hand\.$/)]);
+  expect([token, text]).toEqual([
+    expect.stringMatching(/^@@ERR:CONFLICT/),
+    expect.stringMatching(/\nResolve them by hand, and then stage the file with `git add`\.$/),
+  ]);
+});
+
+test.each([
+  ['is edited', (project) => project, 'Resolve the rest by hand. Or '],
+  ['is staged with its markers', (project) => project.git('add', '-A'), 'stage the file with `git add`. Or '],
+  [
+    'is resolved to our side',
+    (project) => project.git('checkout', '--ours', 'active.md'),
+    "is kept. If it lacks one side's tasks, ",
+  ],
+])('where the file %s, the advice to merge afresh keeps what was typed since', async (_, prepare, start) => {
+  const project = await conflicted(...ADDS);
+  prepare(project);
+  project.change(/$/, '\n- [ ] Typed\n');
+  expect((await project.run(['merge'])).text).toContain(
+    `${start}copy active.md aside, run \`git checkout --merge active.md\` and \`merge\`, and redo any edit from the copy.`,
+  );
+
+  const copy = project.read();
+  project.git('checkout', '--merge', 'active.md');
+  expect(await project.token('merge')).toBe('@@OK:MERGED@@');
+  project.change(/$/, `\n${/.*Typed\n/.exec(copy)[0].replace(/P1-A\d+:/, '[ ]')}`);
+  expect((await project.tasks()).map(({ title }) => title)).toEqual(['One', 'Two', 'Ours', 'Theirs', 'Typed']);
+});
+
+test('the cure for a line that was changed two ways ends the conflict', async () => {
+  const project = await conflicted([change('First', 'Our')], [change('First', 'Their')]);
+  expect((await project.run(['merge'])).lines.at(-1)).toBe(
+    'Resolve the file by hand, run `merge` again for duplicate ids, and then stage it with `git add`.',
+  );
+  expect(await project.write({ 'active.md': BASE }).token('merge')).toBe('@@OK:MERGED@@');
+  project.git('add', 'active.md');
+  expect(await project.token('check')).toBe('@@OK:CHECK@@');
 });
 
 test.each([

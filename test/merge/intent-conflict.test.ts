@@ -69,7 +69,9 @@ describe('a conflict that only git knows of', () => {
     const link = (project) => project.sh('mv active.md .git/list.md && ln -s .git/list.md active.md');
     const project = await conflicted([link], [['complete', 'P1-A1']], FILES);
     await project.refuses(['check'], 'CHECK');
-    expect((await project.refuses(['merge'], 'CONFLICT:1')).text).toContain('Resolve it by hand.');
+    expect((await project.refuses(['merge'], 'CONFLICT:1')).text).toContain(
+      'by hand, and then stage it with `git add`.',
+    );
   });
 
   test.runIf(POSIX)('does not stop `commit -a` where check is the pre-commit hook', async () => {
