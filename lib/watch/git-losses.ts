@@ -13,6 +13,7 @@ import { remarkOf, statusState } from '../tasks/read/syntax';
 import { formatTitle, indent } from '../tasks/show/as-typed';
 import { clipLines } from '../tasks/show/details';
 import { type Change, type Comparison, linesOf } from './changes';
+import type { GitEffect } from './git-effect';
 import { isNextExpected } from './next-task';
 import { findNext, type TaskSnapshot } from './snapshot';
 
@@ -22,9 +23,11 @@ const DO_NOT_RETYPE =
 const LOOK_FIRST =
   'The git command may have done this. Unless the stash or the branch that was left has it, put back what was not meant to go.';
 const DO_NOT_REDO = 'Do not redo work that is finished there.';
+const CHECK_WORK =
+  'The work of a completed task may have gone too. Complete it again only if that work is still there.';
 
-/** In characters: what this part of a notice takes besides its quotes, and what the quotes get at least. */
-const OWN_WORDS = 220;
+/** In characters: what this part of a notice takes besides its quotes and advice, and what the quotes get at least. */
+const OWN_WORDS = 60;
 const SHORTEST_QUOTES = 200;
 
 export interface Losses {
@@ -37,10 +40,17 @@ export function findLosses(comparison: Comparison, toReport: Change[]): Losses |
   const effect = comparison.call.gitEffect;
   if (!effect) return undefined;
   const changes = findLostChanges(comparison, toReport).filter((change) => !comparison.own.has(change));
-  if (changes.length === 0) return undefined;
-  if (effect === 'discards') return { changes, advice: PUT_BACK };
-  if (effect === 'both') return { changes, advice: LOOK_FIRST };
-  return { changes, advice: mayBeRejection(comparison) ? DO_NOT_RETYPE : `${DO_NOT_RETYPE} ${DO_NOT_REDO}` };
+  return changes.length > 0 ? { changes, advice: chooseAdvice(effect, comparison) } : undefined;
+}
+
+function chooseAdvice(effect: GitEffect, comparison: Comparison): string {
+  if (effect === 'sets aside') return mayBeRejection(comparison) ? DO_NOT_RETYPE : `${DO_NOT_RETYPE} ${DO_NOT_REDO}`;
+  const advice = effect === 'discards' ? PUT_BACK : LOOK_FIRST;
+  // Putting a Status back does not bring back the code that was discarded with it.
+  const hasLostCompletion = comparison.followed.some(
+    ({ before, latest }) => before.state === 'completed' && latest.state === 'todo',
+  );
+  return hasLostCompletion && !mayBeRejection(comparison) ? `${advice} ${CHECK_WORK}` : advice;
 }
 
 function findLostChanges(comparison: Comparison, toReport: Change[]): Change[] {
@@ -96,7 +106,8 @@ function addsWords({ part, was = '', now }: Change): boolean {
 export function formatLosses({ changes, advice }: Losses, stated: Change[], room: number): string[] {
   const quoted = stated.filter(({ part, now }) => !now && ['Note', 'text', 'heading text'].includes(part));
   const unquoted = subtract(changes, quoted, ({ place, subject, was }) => `${place ?? subject} ${was}`);
-  const { lines, isWhole } = clipLines(unquoted.flatMap(quoteLoss), Math.max(room - OWN_WORDS, SHORTEST_QUOTES));
+  const budget = Math.max(room - OWN_WORDS - advice.length, SHORTEST_QUOTES);
+  const { lines, isWhole } = clipLines(unquoted.flatMap(quoteLoss), budget);
   if (lines.length === 0) return [advice];
   return [isWhole ? 'These words have gone:' : 'These words, and more, have gone:', ...indent(lines), advice];
 }

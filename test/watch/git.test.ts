@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { INTENT_TEMPLATE } from '../../lib/templates';
 import { BY_GIT, below, blockOf, inNote, notice, overtaken, READ_INTENT, startAgent, TASKS } from '../support/agent';
 import { boardWith } from '../support/history.mjs';
-import { repository } from '../support/project';
+import { mapInTurn, repository } from '../support/project';
 import { random, seeds } from '../support/random';
 
 const GONE = 'These words have gone:';
@@ -207,6 +207,39 @@ describe('finished work is not to be redone', () => {
     await commands(['complete', 'P1-A1'], ['archive']);
     project.commit();
     expect(await git('checkout', 'main')).toMatch(/Do not redo work[\s\S]*Next: P1-A1: Export$/);
+  });
+});
+
+describe('git discards a completion', () => {
+  const CHECK_WORK =
+    'The work of a completed task may have gone too. Complete it again only if that work is still there.';
+
+  test.each([
+    ['git reset --hard', ADVICE],
+    ['git stash && git clean -fd', LOOK_FIRST],
+  ])('after %j, the task is to be completed again only with its work', async (line, advice) => {
+    const { project, shell, command } = await start();
+    await command('complete', 'P1-A1', 'it works');
+    expect((await shell(line, project.sh(line))).split('\n')).toContain(`${advice} ${CHECK_WORK}`);
+  });
+
+  test.each([
+    ['was held', TASKS.replace('TODO', 'on hold'), 'done'],
+    ['may have been rejected', TASKS.replace(...below('P1-A1', 'Still broken.')), 'done'],
+    ['was only cancelled', TASKS, 'cancelled'],
+  ])('nothing is said of the work where the task %s', async (_, text, status) => {
+    const finished = TASKS.replace('TODO', status);
+    const { git } = await start([[/[\s\S]*/, finished]], { text });
+    expect((await git('reset', '--hard')).split('\n')).toContain(ADVICE);
+  });
+
+  test('the sentence takes room from the quotes only where it is printed', async () => {
+    const typed = below('P1-A3', 'Mind this.\n'.repeat(200));
+    const [without, withSentence] = await mapInTurn([[typed], [typed, ['TODO', 'done']]], async (edits) =>
+      (await start(edits)).git('reset', '--hard'),
+    );
+    expect([without.includes(CHECK_WORK), withSentence.includes(CHECK_WORK)]).toEqual([false, true]);
+    for (const text of [without, withSentence]) expect([text.length > 1720, text.length < 1800]).toEqual([true, true]);
   });
 });
 
