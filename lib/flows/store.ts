@@ -79,7 +79,8 @@ async function decodeOrUseTemplate(workspace: Workspace, bytes: Content): Promis
   if (!lines.every(isBlank)) return lines;
   // A new file here would report an empty queue, and give the committed tasks' ids out again.
   if (await headHasTasks(workspace)) {
-    const cure = 'Restore it with `git checkout HEAD -- active.md`, or write `# Tasks` in it to start anew';
+    const cure =
+      'Restore the newest version that has tasks: from an editor, from what is staged, or else from the last commit. Write `# Tasks` in it only to drop every task';
     throw fileError(0, ACTIVE, `the file is ${bytes ? 'empty' : 'missing'}, but its last commit has tasks`, cure);
   }
   return bytes?.length ? [...lines, ...splitLines(ACTIVE_TEMPLATE).map(withoutLineEnd)] : splitLines(ACTIVE_TEMPLATE);

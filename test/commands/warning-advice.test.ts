@@ -24,8 +24,8 @@ const GIVE_TITLE = [
   moveToSection((line) => `- Buy paint\n  ${line}`),
 ];
 const CLOSE = ['close it above the task', onLines((line) => `${line}\n${line === '<!--' ? '-->' : '```'}`)];
-const TICK = ['tick it', onLines((line) => line.replace('[ ]', '[x]'))];
-const UNINDENT = ['unindent it', onLines((line) => line.trim())];
+const TICK = ['tick it if it is done', onLines((line) => line.replace('[ ]', '[x]'))];
+const UNINDENT = ['or else unindent it', onLines((line) => line.trim())];
 const LIFT = ['changes its Status', onLines((line) => line.replace('on hold', 'TODO').replace('[~]', '[ ]'))];
 const MERGE = ['run `merge`', (project) => project.run(['merge'])];
 const SWITCH = ['run `switch`', (project) => project.run(['switch', 'app'])];

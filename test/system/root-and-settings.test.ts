@@ -111,7 +111,7 @@ test('no twin is made of a file in another letter case', async ({ skip }) => {
 test('a deleted active.md is not started anew although its committed copy cannot be read', async () => {
   const project = repository().commit({ 'active.md': `${TASKS}\n\`\`\`\nnever closed\n` });
   rmSync(project.path('active.md'));
-  expect((await project.refuses(['add', 'x'], 'FILE:1')).text).toContain('git checkout HEAD -- active.md');
+  expect((await project.refuses(['add', 'x'], 'FILE:1')).text).toContain('Restore the newest version');
 });
 
 test('limits count characters, and are inclusive', async () => {

@@ -230,6 +230,6 @@ test("a deleted file is refused while HEAD's copy has tasks", async () => {
   const project = repository().commit({ 'active.md': TASKS });
   fs.rmSync(project.path('active.md'));
   expect((await project.refuses(['add', 'x'], 'FILE:1')).text).toContain('missing');
-  expect((await project.refuses(['check'], 'CHECK')).text).toContain('git checkout HEAD');
+  expect((await project.refuses(['check'], 'CHECK')).text).toContain('Restore the newest version');
   expect(await project.commit().token('add', 'x')).toBe('@@OK:ADDED:P1-A1@@');
 });

@@ -27,6 +27,10 @@ export function frontMatterLength(lines: Line[]): number {
     : 0;
 }
 
+/** They come from UTF-16 that was appended, as by PowerShell's `>>`, or from a crash while the file was written. */
+const NUL_CURE =
+  'Copy the file aside, and convert any UTF-16 text in it to UTF-8. Where NUL bytes stand in place of text, copy that text back from git. Delete any that are left';
+
 /**
  * Throws on conflict markers, NUL bytes, or a fence or comment that is never closed.
  * `readCanonical` is tried at each visible line that starts with a dash, and returns how many lines it has read.
@@ -45,7 +49,7 @@ export function describeLines(lines: Line[], name: string, readCanonical = (_at:
       infos.fill(CANONICAL_TASK, at, at + count);
       at += count - 1;
     } else if (text.includes('\0')) {
-      throw fileError(at, name, 'it holds NUL bytes', 'Save it as UTF-8, or restore it from git');
+      throw fileError(at, name, 'it holds NUL bytes', NUL_CURE);
     } else if (at <= hiddenUntil) {
       infos[at] = HIDDEN_REST;
     } else {
@@ -74,7 +78,8 @@ function findLastHiddenLine(lines: Line[], start: number, opener: string, item: 
   if (last !== undefined) return last;
   if (findConflictMarker(lines) >= 0) throw conflictAt(findConflictMarker(lines), name);
   const what = opener === COMMENT ? 'comment' : 'fence';
-  throw fileError(start, name, `this ${what} is never closed, so it would hide every task below`, 'Close it');
+  const cause = `this ${what} is never closed, so it would hide every task below`;
+  throw fileError(start, name, cause, 'Close it where its text ends, above the next task');
 }
 
 function findCommentEnd(lines: Line[], start: number): number | undefined {

@@ -154,7 +154,8 @@ function findBlocks(infos: LineInfo[], sections: Section[], canonicalBlocks: Map
 function rejectSecondStatus({ start, secondStatus }: Block, name: string): void {
   if (secondStatus === undefined) return;
   const cause = `a second Status line in the task at line ${start + 1}`;
-  const cure = 'Put its title back above it, or delete it. If it is text, put its label in backticks';
+  const cure =
+    "If its title is missing, put that back above it. If both are this task's, keep the one that is meant. If it is text, put its label in backticks";
   throw fileError(secondStatus, name, cause, cure);
 }
 

@@ -136,7 +136,7 @@ function adviseOnCollision({ id }: Task, { kind, other, inArchive }: Collision):
 }
 
 function examineSteps(file: TaskFile, task: Task): Finding[] {
-  const advice = 'an open step of a completed task; tick it, or unindent it to make it a task';
+  const advice = 'an open step of a completed task; tick it if it is done, or else unindent it to make it a task';
   return task.state === 'completed' ? openSteps(file, task).map((at) => ({ kind: 'openStep', at, advice })) : [];
 }
 
