@@ -137,7 +137,9 @@ async function findSetupWarnings({ root, git }: Workspace, { watch }: Settings):
     ...noGit,
     ...missing([...watch.keys()]).map((file) => `the watched file ${file} is missing`),
     ...(scripts.length > 0 ? [`package.json lacks the scripts ${scripts.join(', ')}; run \`init\``] : []),
-    ...missing([RULE]).map((file) => `the rule ${file} is missing; run \`init\``),
+    ...missing([RULE]).map(
+      (file) => `the rule ${file} is missing; restore it from git, or run \`init\` as you did at first`,
+    ),
   ];
 }
 

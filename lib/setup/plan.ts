@@ -89,7 +89,8 @@ function planRule(runner: string): Step {
       ['npm', ...OTHER_RUNNERS].some((one) => ruleFor(one, shipped) === text) ||
       EARLIER_RULES.includes(createHash('sha256').update(text).digest('hex'));
     if (present === undefined || isUnedited(present)) return Buffer.from(wanted);
-    say(`Skipped ${RULE}: you have edited it. Delete it and run init to get this version's.`);
+    const cure = "To get this version's, move it away, out of .cursor, run init again, and copy your edits back";
+    say(`Skipped ${RULE}: you have edited it. ${cure}.`);
     return undefined;
   };
 }

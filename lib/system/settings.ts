@@ -63,7 +63,7 @@ export function parseSettings(manifest: JsonObject): Settings {
   const misspelt = Object.keys(manifest).find((key) => key !== 'signalTask' && /^signal[-_ .]?tasks?$/i.test(key));
   if (misspelt) throw invalid(`the settings under "${misspelt}" would be ignored`, 'Rename that key to "signalTask"');
   const { signalTask = {} } = manifest;
-  if (!isObject(signalTask)) throw invalid('signalTask is not an object', 'Make it one, or remove it');
+  if (!isObject(signalTask)) throw invalid('signalTask is not an object', 'Make it one, like {"verify": "npm test"}');
   for (const [key, value] of Object.entries(signalTask)) {
     const [valid, expected] = KEYS.get(key) ?? [];
     if (!valid) throw invalid(`signalTask.${key} is not a setting`, `Use only ${[...KEYS.keys()].join(', ')}`);

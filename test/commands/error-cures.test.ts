@@ -55,3 +55,11 @@ test("a second Status may be the one that is meant, such as an owner's hold", as
   expect(await cureOf(project)).toContain("If both are this task's, keep the one that is meant.");
   expect(await project.change('  - Status: TODO\n', '').token('list')).toBe('@@OK:LIST:NEXT:P1-A2@@');
 });
+
+test('settings that are no object are made one, so the verify command stays', async () => {
+  const project = new Project({ 'active.md': board(ONE), 'package.json': { signalTask: 'exit 1' } });
+  const { lines } = await project.refuses(['complete', 'P1-A1'], 'CONFIG');
+  expect(lines.at(-1)).toBe('Make it one, like {"verify": "npm test"}.');
+  project.write({ 'package.json': { signalTask: { verify: 'exit 1' } } });
+  expect(await project.token('complete', 'P1-A1')).toBe('@@ERR:VERIFY:P1-A1:1/5@@');
+});

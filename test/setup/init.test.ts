@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { JsonFile } from '../../lib/setup/json';
@@ -101,6 +101,28 @@ test("a script that calls us with another command than its name says is the user
   const project = new Project({ 'package.json': { scripts } });
   expect((await project.run(['init'])).text).toContain('Skipped the script task:list: you have your own.');
   expect(json(project, 'package.json').scripts).toMatchObject(scripts);
+});
+
+test('an edited rule is moved away, not deleted, to get the new one', async () => {
+  const project = repository({ [RULE]: 'My own rule.\n' });
+  expect((await project.run(['init'])).text).toContain(
+    'move it away, out of .cursor, run init again, and copy your edits back.',
+  );
+  renameSync(project.path(RULE), project.path('my-rule.txt'));
+  await project.run(['init']);
+  expect(project.read(RULE)).toBe(readFileSync(join(HOME, RULE), 'utf8'));
+});
+
+test("a missing rule comes back by the first init, which the copied program's own cannot replace", async () => {
+  const project = repository();
+  await project.run(['init']);
+  rmSync(project.path(RULE));
+  const copied = { bin: project.path('.signal-task/bin/task.js') };
+  const warning = `${RULE} is missing; restore it from git, or run \`init\` as you did at first.`;
+  await project.run(['init'], copied);
+  expect((await project.run(['check'], copied)).text).toContain(warning);
+  await project.run(['init']);
+  expect((await project.run(['check'], copied)).text).not.toContain(warning);
 });
 
 test('a later init updates the vendored copy, and moves our entries to an installed one', async () => {
