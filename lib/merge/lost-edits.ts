@@ -43,8 +43,9 @@ export function restoreLostEdits(
     const after = withChangeOfOtherSide(before, origin, history);
     if (!after || joinLines(after.lines) === joinLines(before)) continue;
     splices.push(replacementOfTask(archive.lines, task, after.lines));
+    const subject = task.id ?? 'A task with no id';
     if (after.isFormatting) reformatted.push(formatName(task));
-    else report.push(`${task.id} stays finished, in archive.md, and gets the other side's edit: ${task.title}`);
+    else report.push(`${subject} stays finished, in archive.md, and gets the other side's edit: ${task.title}`);
   }
   // A formatter changes many tasks at once, so they share one line.
   if (reformatted.length > 0) {

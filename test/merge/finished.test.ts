@@ -36,6 +36,15 @@ describe('a task that one side archived', () => {
     expect([(await brief(project)).length, archived(project)]).toEqual([2, ['P1-A3: Typed', 'ran | y']]);
   });
 
+  test('is named by its title where it was ticked and has no id', async () => {
+    const files = { 'active.md': BASE.replace('\nFirst', '- [x] Ticked\n\nFirst') };
+    const project = await conflicted([['archive']], [change('Ticked\n', '$&  - Mind this.\n')], files);
+    expect((await project.run(['merge'])).lines).toContain(
+      "A task with no id stays finished, in archive.md, and gets the other side's edit: Ticked",
+    );
+    expect(project.read('archive.md')).toContain('- [x] Ticked\n  - Mind this.\n');
+  });
+
   test('is not a later task with the same title', async () => {
     const project = await play(repository({ 'active.md': BASE }), ...finish('P1-A1'), ['add', '--top', 'One']);
     expect((await project.run(['list'])).stdout).toMatch(/^[^`]*NEXT:P1-A3@@\n$/);
