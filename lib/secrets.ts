@@ -8,7 +8,7 @@ const PEM = `-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?=${PEM_BODY}
 
 const KINDS: [kind: string, pattern: string][] = [
   ['a private key', PEM],
-  ['an AWS access key', '(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\\b|ABSK[A-Za-z0-9+/]{40,}=*'],
+  ['an AWS access key', '(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])|ABSK[A-Za-z0-9+/]{40,}=*'],
   ['a GitHub token', 'ghs_[\\w.-]{36,}|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\\w{30,}'],
   ['a GitLab token', 'gl(?:pat|oas|dt|rtr?|cbt|ptt|ft|imt|agent|wt|soat|ffct)-[\\w.-]{20,}'],
   ['an Anthropic key', 'sk-ant-[\\w-]{20,}'],

@@ -44,6 +44,11 @@ test.each(KEYS)('a key of %s is refused, named and not repeated', async (kind, k
   expect([text.includes(kind), text.includes(key.slice(-12))]).toEqual([true, false]);
 });
 
+test.each(['_', '__', '*', '`'])('a key between two of %s is still a key', async (mark) => {
+  const project = new Project({ 'active.md': TASKS });
+  for (const [, key] of KEYS) await project.refuses(['note', 'P1-A1', `use ${mark}${key}${mark} now`], 'SECRET');
+});
+
 test('every command that stores text refuses a key, and none echoes one', async () => {
   const [, key] = KEYS[0];
   const project = new Project({ 'active.md': TASKS.replace('Note:', `Note: ${'x '.repeat(490)}${key}`) });
