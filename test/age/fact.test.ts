@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { block, board, importCommits } from '../support/history.mjs';
 import { fakeGit, hoursAgo, NOW, POSIX, Project, pilot, preloading, repository, scratch } from '../support/project';
@@ -359,6 +359,17 @@ describe('leftovers are no work', () => {
     utimesSync(project.path(folder), hoursAgo(8), hoursAgo(8));
     expect(await age(project)).toBe('IDLE:4.0h:0c');
     utimesSync(project.path(folder), hoursAgo(1), hoursAgo(1));
+    expect(await age(project)).toBe('STALE:4.0h:0c');
+  });
+
+  // A sandbox leaves such an empty .git behind.
+  test('a folder with an empty .git is no repository, so its own time counts', async () => {
+    const project = old().write({ 'INTENT.md': 'y' }, 4);
+    rmSync(project.path('a.txt'));
+    mkdirSync(project.path('a.txt/.git'), { recursive: true });
+    utimesSync(project.path('a.txt'), hoursAgo(8), hoursAgo(8));
+    expect(await age(project)).toBe('IDLE:4.0h:0c');
+    utimesSync(project.path('a.txt'), hoursAgo(1), hoursAgo(1));
     expect(await age(project)).toBe('STALE:4.0h:0c');
   });
 
