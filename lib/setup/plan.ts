@@ -89,7 +89,7 @@ function planRule(runner: string): Step {
       ['npm', ...OTHER_RUNNERS].some((one) => ruleFor(one, shipped) === text) ||
       EARLIER_RULES.includes(createHash('sha256').update(text).digest('hex'));
     if (present === undefined || isUnedited(present)) return Buffer.from(wanted);
-    const cure = "To get this version's, move it away, out of .cursor, run init again, and copy your edits back";
+    const cure = "To get this version's, move it away, out of .cursor/rules, run init again, and copy your edits back";
     say(`Skipped ${RULE}: you have edited it. ${cure}.`);
     return undefined;
   };

@@ -106,7 +106,7 @@ test("a script that calls us with another command than its name says is the user
 test('an edited rule is moved away, not deleted, to get the new one', async () => {
   const project = repository({ [RULE]: 'My own rule.\n' });
   expect((await project.run(['init'])).text).toContain(
-    'move it away, out of .cursor, run init again, and copy your edits back.',
+    'move it away, out of .cursor/rules, run init again, and copy your edits back.',
   );
   renameSync(project.path(RULE), project.path('my-rule.txt'));
   await project.run(['init']);
