@@ -45,8 +45,8 @@ export class Conversation {
   }
 
   /** The goal at the last event. */
-  readGoal(): string[] {
-    return this.readMemory()?.snapshot?.goal ?? [];
+  readGoal(): string {
+    return this.readMemory()?.snapshot?.goal ?? '';
   }
 
   /** The notice of what has changed since the last event, or no lines. */

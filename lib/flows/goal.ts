@@ -16,32 +16,26 @@ function headingPattern(noun: string): RegExp {
 /** The second kind of heading counts only where the first has no text. */
 const GOAL_NOUNS = ['goal', 'vision|purpose|objective|mission'];
 
-/** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
-export function goalOf(versions: ParsedIntent[], readEarlier: () => string[]): string[] {
-  const [ours = [], theirs = ours] = versions.map((version) => findGoal(version).goal);
-  return ours.join('\n') === theirs.join('\n') ? ours : readEarlier();
+interface Goal {
+  /** As much of it as the agent is sent, in one line. */
+  text: string;
+  /** The file says nothing besides `text`. */
+  isWholeFile: boolean;
 }
 
-/** The section that states the goal. Without one, it is the file's start, up to any such section that is empty. */
-function findGoal(parsed: ParsedIntent): { goal: string[]; hasOtherText: boolean } {
-  const { lines } = parsed;
-  const sections = GOAL_NOUNS.flatMap((noun) => findSections(parsed, headingPattern(noun)));
-  const section = sections.find(({ text }) => text.length > 0);
-  if (section) {
-    const outside = [...lines.slice(0, section.start), ...lines.slice(section.end)];
-    return { goal: section.text, hasOtherText: writtenLines(outside).length > 0 };
-  }
-  const goal = startOf(writtenLines(lines.slice(0, sections[0]?.start)));
-  return { goal, hasOtherText: writtenLines(lines).length > goal.length };
+/** Where the two sides of a conflict state different goals, neither counts, and the earlier goal stays. */
+export function goalOf(versions: ParsedIntent[], readEarlier: () => string): string {
+  const [ours = '', theirs = ours] = versions.map((version) => findGoal(version).text);
+  return ours === theirs ? ours : readEarlier();
 }
 
 /** What the agent is told of INTENT.md at a start. */
-export function formatGoal(root: string, readEarlier: () => string[]): string[] {
+export function formatGoal(root: string, readEarlier: () => string): string[] {
   const intent = readIntent(root);
   const versions = parseVersions(intent);
-  const goal = clipGoal(goalOf(versions, readEarlier));
+  const goal = goalOf(versions, readEarlier);
   const conflict = formatIntentConflict(intent);
-  const isAllSent = conflict.length === 0 && !versions.some(saysMoreThanIsSent);
+  const isAllSent = conflict.length === 0 && versions.every((version) => findGoal(version).isWholeFile);
   return [
     ...(goal ? [`The goal, from ${INTENT}: ${goal}`] : []),
     ...(isAllSent ? [] : [`Read the rest of ${INTENT} before you start.`]),
@@ -49,29 +43,19 @@ export function formatGoal(root: string, readEarlier: () => string[]): string[] 
   ];
 }
 
-function saysMoreThanIsSent(parsed: ParsedIntent): boolean {
-  const { goal, hasOtherText } = findGoal(parsed);
-  return hasOtherText || countWithinLimit(goal) < goal.length;
+function findGoal(parsed: ParsedIntent): Goal {
+  const { lines } = parsed;
+  const sections = GOAL_NOUNS.flatMap((noun) => findSections(parsed, headingPattern(noun)));
+  const section = sections.find(({ text }) => text.length > 0) ?? findFileStart(lines, sections);
+  const whole = printable(section.text.join(' '));
+  const outside = writtenLines([...lines.slice(0, section.start), ...lines.slice(section.end)]);
+  return { text: clip(whole, LONGEST_GOAL), isWholeFile: whole.length <= LONGEST_GOAL && outside.length === 0 };
 }
 
-/** As much of the goal as the agent is sent, in one line. */
-export function clipGoal(lines: string[]): string {
-  return clip(lines.join(' '), LONGEST_GOAL);
-}
-
-/** How many lines fit whole in the length of a goal. */
-function countWithinLimit(lines: string[]): number {
-  let length = 0;
-  for (const [i, line] of lines.entries()) {
-    length += printable(i === 0 ? line : ` ${line}`).length;
-    if (length > LONGEST_GOAL) return i;
-  }
-  return lines.length;
-}
-
-/** It includes the first line that does not fit, so that `clipGoal` ends in an ellipsis. */
-function startOf(lines: string[]): string[] {
-  return lines.slice(0, countWithinLimit(lines) + 1);
+/** It stands in for a goal that has no heading. Text below an empty Goal section is about something else. */
+function findFileStart(lines: string[], emptySections: Section[]): Section {
+  const end = Math.min(lines.length, ...emptySections.map(({ start }) => start));
+  return { start: 0, end, text: writtenLines(lines.slice(0, end)) };
 }
 
 interface Section {

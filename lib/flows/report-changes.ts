@@ -34,7 +34,7 @@ import { isReproduced, toReplayText } from '../watch/replay';
 import { markFirstSnapshot, selectChanges } from '../watch/select-changes';
 import { EMPTY_SNAPSHOT, type Snapshot, takeSnapshot } from '../watch/snapshot';
 import type { ToolCall } from '../watch/tool-call';
-import { clipGoal, goalOf } from './goal';
+import { goalOf } from './goal';
 import { formatIntentConflict, hasConflict, parseVersions, readIntent } from './intent';
 import { readArchive } from './read-archive';
 import { readTaskFile } from './store';
@@ -87,7 +87,7 @@ export async function reportChanges(root: string, earlier: Memory, { call, reade
     losses: selection.losses,
     queue: isStart ? undefined : queue,
     titleOnly: selection.titleOnly,
-    goal: clipGoal(snapshot.goal),
+    goal: snapshot.goal,
     aboutIntent: [...formatIntentChange(changes, call.gitEffect), ...conflict],
   });
   const memory = { snapshot: selection.snapshot, fileTexts, toRepeat: reader === 'unknown' ? toRepeat : [] };

@@ -22,7 +22,7 @@ export interface Change extends LineEdit {
     | 'current project' // Its name.
     | 'next' // `was` is the id of the task that was next.
     | 'intent' // Anything in INTENT.md. It has no `was` or `now`.
-    | 'goal';
+    | 'goal'; // The whole goal, as it is sent, so that no line of it is quoted without its context.
   /** The name of its task, or the names of the tasks that a heading's text is for. */
   subject?: string;
   /** Where text that is not a task's own is, as in `under "Billing"`. */
@@ -100,7 +100,7 @@ export function compareSharedParts(before: Snapshot, after: Snapshot, watched: F
     ...findTextForNoOpenTask(before, after),
     ...(isSwitched ? [{ part: 'current project', was: before.project, now: after.project } as const] : []),
     ...(before.intentHash === after.intentHash ? [] : [{ part: 'intent' } as const]),
-    ...compareLines(before.goal, after.goal).map((edit): Change => ({ ...edit, part: 'goal' })),
+    ...compareLines([before.goal], [after.goal]).map((edit): Change => ({ ...edit, part: 'goal' })),
   ];
 }
 

@@ -83,7 +83,7 @@ export function formatNotice(changes: Change[], context: NoticeContext): string[
 /** Changes with the same sentence make one statement. Those that may stop work come first, so they are not left out. */
 function toStatements(changes: Change[], goal: string): Statement[] {
   const isUrgent = ({ part }: Change) => Number(part === 'Status' || part === 'presence');
-  // These need no statement, since the notice starts with INTENT.md and ends with the next task.
+  // These need no statement, since the notice starts with `aboutIntent` and ends with the next task.
   const toState = changes.filter(({ part }) => part !== 'intent' && part !== 'next');
   const sorted = toState.sort((a, b) => isUrgent(b) - isUrgent(a));
   return [...groupBy(sorted, describe)].map(([sentence, same]) => {

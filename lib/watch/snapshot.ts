@@ -20,8 +20,9 @@ export interface Snapshot extends IntentSnapshot {
 }
 
 export interface IntentSnapshot {
-  goal: string[];
-  /** The hash of the whole text. The saved text cannot be compared instead, since its keys are hidden. */
+  /** As much of the goal as the agent is sent, in one line. */
+  goal: string;
+  /** The hash of the whole text. The saved text cannot be compared instead, since its secrets are hidden. */
   intentHash: string;
 }
 
@@ -49,7 +50,7 @@ export interface SharedText {
   isForOpenTask: boolean;
 }
 
-export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: [], intentHash: hash('') };
+export const EMPTY_SNAPSHOT: Snapshot = { tasks: [], texts: [], project: undefined, goal: '', intentHash: hash('') };
 
 /** `archived` has the tasks that have gone to archive.md since the last snapshot. */
 export function takeSnapshot({ file, project }: Queue, archived: Archive, intent: IntentSnapshot): Snapshot {

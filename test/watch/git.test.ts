@@ -65,6 +65,23 @@ test('git discards the end of an entry, and a new goal', async () => {
   expect(await git('restore', '.')).toContain(`${GONE}\n  Note of P1-A1: tried it so stop\n  goal: A barn.\n${ADVICE}`);
 });
 
+describe('a line of the goal that git discards is not quoted without its context', () => {
+  const reset = async (goal) => {
+    const project = repository().commit({ 'active.md': TASKS, 'INTENT.md': `## Goal\n${goal}\nOut of scope:\n` });
+    project.change(/$/, '- Currency conversion\n', 'INTENT.md');
+    const { shell } = await startAgent(TASKS, { project });
+    return shell('git reset --hard', project.git('reset', '--hard'));
+  };
+
+  test('the whole goal is quoted', async () => {
+    expect(await reset('A shed.')).toContain(`${GONE}\n  goal: A shed. Out of scope: - Currency conversion\n${ADVICE}`);
+  });
+
+  test('nothing is quoted where the line is past the part that is sent', async () => {
+    expect(await reset('A long shed. '.repeat(99))).toBe(`${READ_INTENT}\n${BY_GIT}`);
+  });
+});
+
 test('git stash -u takes both files away, and git stash pop brings them back', async () => {
   const project = repository().commit().write({ 'INTENT.md': 'A shed.' });
   const { shell } = await startAgent(TASKS, { project });

@@ -106,17 +106,19 @@ describe('the goal is quoted', () => {
     expect(await tool()).toBe(newGoal('A hut.'));
   });
 
-  test('without a line that is past its usual length', async () => {
+  test('only if the change is in the part that is sent', async () => {
     const long = 'A long shed. '.repeat(99);
     const { type, tool } = await start(INTENT.replace('A shed.', long));
     type('## Constraints', 'No windows.\n\n$&');
-    expect(await tool()).toBe(newGoal(`${long.slice(0, 599)}…`));
+    expect(await tool()).toBe(READ_INTENT);
+    type('shed', 'barn');
+    expect(await tool()).toBe(newGoal(`${long.replace('shed', 'barn').slice(0, 599)}…`));
   });
 
-  // With the spaces that join them, 300 of these lines fit. The next one gives the goal its ellipsis.
+  // With the spaces that join them, 300 of these lines are sent.
   test.each([
-    [301, newGoal(`${'x '.repeat(299)}x…`)],
-    [302, READ_INTENT],
+    [300, newGoal(`${'x '.repeat(299)}y…`)],
+    [301, READ_INTENT],
   ])('only as far as it is sent, where it is the start of the file (line %i)', async (line, said) => {
     const { project, tool } = await start('x\n'.repeat(400));
     project.write({ 'INTENT.md': `${'x\n'.repeat(line - 1)}y\n${'x\n'.repeat(400 - line)}` });
