@@ -44,6 +44,7 @@ describe('the start hook', () => {
     ['# Intent\nA shed.\n## Goal\n## Progress\nFinished the login page.\n', 'A shed.'],
     ['## Goal\n## Progress\nFinished the login page.\n## Vision\nA shed.\n', 'A shed.'],
     ['## Goal\n## Progress\nFinished the login page.\n## Goal\nA shed.\n', 'A shed.'],
+    ['## Purpose\n## Progress\nFinished the login page.\n## Goal\n', undefined],
     ['## Goal\n## Earlier\n### Goal\nA fence.\n', undefined],
     ['## Permission\nAsk Sam.\n## Purpose\nA shed.\n', 'A shed.'],
     ['---\ntitle: Intent\n---\nA shed.\n', 'A shed.'],
