@@ -16,7 +16,9 @@ export function warnOfPublishing(root: string): string[] {
   const shipped = [ACTIVE, INTENT].filter((name) => !entries.includes(name));
   if (manifest.private || manifest.files || shipped.length === 0) return [];
   // A new .npmignore is no cure: npm would then disregard .gitignore, and publish files such as .env.
-  return [`Warning: \`npm publish\` would ship ${shipped.join(' and ')}. Set "private" or "files" in package.json.`];
+  const advice =
+    'Set "private" or "files" in package.json. "files" overrides .gitignore, so list no folder that holds a private file.';
+  return [`Warning: \`npm publish\` would ship ${shipped.join(' and ')}. ${advice}`];
 }
 
 /** A file that git ignores is missing from every other clone and worktree. */

@@ -229,7 +229,9 @@ test.each([
   [{ 'package.json': { name: 'a' }, '.gitignore': '/INTENT.md\ndocs/interactive.md\n' }, 'active.md'],
 ])('with %j, it warns that npm publish would ship %s', async (files, shipped) => {
   const { text } = await new Project(files).run(['init']);
-  expect(/would ship (.*)\. Set "private" or "files" in package.json\.$/m.exec(text)?.[1]).toBe(shipped);
+  expect(/would ship (.*)\. Set "private" or "files" in package.json\. "files" overrides/.exec(text)?.[1]).toBe(
+    shipped,
+  );
 });
 
 test('it warns of files that git ignores, and writes no permission', async () => {
