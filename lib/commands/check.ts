@@ -101,7 +101,9 @@ function checkForKeys(root: string, file: string, found: Findings): void {
   const text = joinLines(bytes ? decode(bytes, file) : []);
   for (const { kind, at } of findSecrets(text).slice(0, MAX_FAILURES)) {
     const line = text.slice(0, at).split('\n').length;
-    found.fail(`${file} line ${line} holds ${kind}. Remove it, and replace the key.`);
+    // As a pre-commit hook, this reads the working file. The staged copy keeps the key until it is staged again.
+    const cure = 'Remove it, and replace the key. If the file is staged, stage it again';
+    found.fail(`${file} line ${line} holds ${kind}. ${cure}.`);
   }
 }
 

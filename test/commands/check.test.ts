@@ -142,6 +142,18 @@ test('check finds a private key that spans lines, but not a mention of its heade
   expect((await project.refuses(['check'], 'CHECK')).text).toContain('INTENT.md line 2 holds a private key');
 });
 
+test('the cure for a key also takes it out of what is staged', async () => {
+  const [, key] = KEYS[0];
+  const project = repository({ 'active.md': `${TASKS}\n${key}\n` });
+  project.git('add', 'active.md');
+  expect((await project.refuses(['check'], 'CHECK')).text).toContain('If the file is staged, stage it again.');
+  project.change(key, '').git('add', 'active.md');
+  expect([await project.token('check'), project.git('show', ':active.md').includes(key)]).toEqual([
+    '@@OK:CHECK@@',
+    false,
+  ]);
+});
+
 test('the shortest key is refused where it is all of the text', async () => {
   await repository().refuses(['add', `xoxb-1${body(9)}`], 'SECRET');
 });
