@@ -27,9 +27,9 @@ export function frontMatterLength(lines: Line[]): number {
     : 0;
 }
 
-/** They come from UTF-16 that was appended, as by PowerShell's `>>`, or from a crash while the file was written. */
+/** NUL bytes come from UTF-16 that was appended, as by PowerShell's `>>`, or from a crash while the file was written. */
 const NUL_CURE =
-  'Copy the file aside, and convert any UTF-16 text in it to UTF-8. Where NUL bytes stand in place of text, copy that text back from git. Delete any that are left';
+  'Copy the file aside, and convert any UTF-16 text in it to UTF-8. Where NUL bytes stand in place of text, copy that text back from git. Delete any NUL bytes that are left';
 
 /**
  * Throws on conflict markers, NUL bytes, or a fence or comment that is never closed.
