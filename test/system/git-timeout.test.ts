@@ -26,8 +26,9 @@ test('complete keeps its STALE line after a slow verify', async () => {
 });
 
 test('check does not blame git for a slow check', async () => {
-  const { token, text } = await withSlowCommand({ checks: [SLOW] }).run(['check']);
-  expect([token, text]).toEqual(['@@OK:CHECK@@', expect.not.stringContaining('git')]);
+  const quick = await pilot().write({ 'active.md': TASKS }, 0).run(['check']);
+  const slow = await withSlowCommand({ checks: [SLOW] }).run(['check']);
+  expect([slow.token, slow.text]).toEqual(['@@OK:CHECK@@', quick.text]);
 });
 
 test('calls in turn add up, calls side by side count once, and the time between is free', async () => {
